@@ -1,0 +1,1 @@
+"""Arettic: buy data, and pay only for results that pass a published check."""

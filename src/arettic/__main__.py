@@ -1,0 +1,3 @@
+from arettic.cli import main
+
+main()

@@ -1,0 +1,29 @@
+"""The groups that commands belong to."""
+
+import typer
+
+app = typer.Typer(
+    help="Buy data, and pay only for results that pass a published check.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A pretty traceback prints local variables, and those hold keys.
+    pretty_exceptions_enable=False,
+)
+
+
+def _group(parent: typer.Typer, name: str, purpose: str) -> typer.Typer:
+    group = typer.Typer(help=purpose, no_args_is_help=True)
+    parent.add_typer(group, name=name)
+    return group
+
+
+admin = _group(app, "admin", "Operate this server. These work whether or not it is running.")
+admin_org = _group(admin, "org", "Create, list and freeze orgs.")
+admin_agent = _group(admin, "agent", "Create agents.")
+admin_operator = _group(admin, "operator", "Who may use the operator console.")
+admin_webhook = _group(admin, "webhook", "Where an org's events are sent.")
+admin_opt_out = _group(admin, "opt-out", "People whose data is never sold.")
+admin_tool = _group(admin, "tool", "Prices, costs, pauses and vendors' keys.")
+admin_approval = _group(admin, "approval", "Decide a purchase in an owner's place.")
+admin_dispute = _group(admin, "dispute", "Decide disputes.")
+admin_secret = _group(admin, "secret", "The secret key that protects stored data.")

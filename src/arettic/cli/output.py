@@ -1,0 +1,28 @@
+"""How commands answer: readably, or with `--json` as one object on standard output."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def print_json(value: Mapping[str, Any]) -> None:
+    typer.echo(json.dumps(value, indent=2))
+
+
+def report(fields: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
+    if as_json:
+        print_json(fields)
+    else:
+        typer.echo(sentence)
+
+
+def fail(message: str, *, as_json: bool, code: str = "invalid_input") -> NoReturn:
+    """Ends the command with status 1."""
+    if as_json:
+        print_json({"error": {"code": code, "message": message}})
+    typer.echo(f"Error: {message}", err=True)
+    raise typer.Exit(1)

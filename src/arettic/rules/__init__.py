@@ -1,0 +1,1 @@
+"""Task types and their pass rules. Pure: no clock, network or database."""

@@ -1,0 +1,1 @@
+"""Simulated vendors and DNS on loopback, for the demo, tests and benchmarks."""

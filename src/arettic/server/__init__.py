@@ -1,0 +1,1 @@
+"""The broker. Nothing in here is a public Python API."""

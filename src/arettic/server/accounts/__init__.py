@@ -1,0 +1,1 @@
+"""Orgs, people, agents, keys, and the log of who changed what."""

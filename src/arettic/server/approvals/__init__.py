@@ -1,0 +1,1 @@
+"""Purchases that wait for an owner."""

@@ -1,0 +1,1 @@
+"""Tools as buyers see them: prices, pauses, published scores and ranking."""

@@ -1,0 +1,1 @@
+"""Challenges to charged results."""

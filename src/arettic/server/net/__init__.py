@@ -1,0 +1,1 @@
+"""DNS, and the one guarded way out to addresses that users choose."""

@@ -1,0 +1,1 @@
+"""Email and webhooks, written with the change that causes them and sent after it."""

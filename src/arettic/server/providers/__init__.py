@@ -1,0 +1,1 @@
+"""Vendors' adapters, the built-in tools and the mocks."""

@@ -1,0 +1,1 @@
+"""The purchase path: validate, hold, call, check, settle, deliver."""

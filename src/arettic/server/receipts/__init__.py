@@ -1,0 +1,1 @@
+"""Signed records of purchases, and the refunds that stand beside them."""

@@ -1,0 +1,1 @@
+"""Scores, recommendations, and what is decided from tools' track records."""

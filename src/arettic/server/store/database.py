@@ -1,0 +1,159 @@
+"""The way in to the database: sync transactions, and async calls that run them on threads."""
+
+import asyncio
+import contextvars
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from typing import Concatenate, ParamSpec, TypeVar
+
+import structlog
+from sqlalchemy import Connection, exc
+
+from arettic.server.clock import Clock, system_clock
+from arettic.server.errors import Code, Refusal, StartupError
+from arettic.server.settings import Settings
+from arettic.server.store.batcher import Batcher, ListFunction
+from arettic.server.store.engines import open_engine
+from arettic.server.store.keyring import open_vault
+from arettic.server.store.migrate import migrate
+from arettic.server.store.transaction import Tx
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Unit = TypeVar("Unit")
+
+READER_THREADS = 4
+# SQLite has one writer. On PostgreSQL, a wait for one org's lock stalls only its own lane.
+POSTGRESQL_LANES = 2
+POSTGRESQL_OTHER_WRITERS = 4
+
+log = structlog.get_logger()
+
+
+class Unavailable(Refusal):
+    """The database did not answer. If it was asked to commit, it may have."""
+
+    def __init__(self, *, stale_connection: bool = False) -> None:
+        super().__init__(
+            Code.unavailable,
+            "The database is not available. Retry shortly, with the same idempotency key.",
+            retry_after_seconds=1,
+        )
+        self.stale_connection = stale_connection
+
+
+class Store:
+    def __init__(
+        self, settings: Settings, clock: Clock = system_clock, *, reset_keys: bool = False
+    ) -> None:
+        """Opens the database, brings its schema up to date, and unwraps the keys."""
+        self.settings = settings
+        self.clock = clock
+        try:
+            self.engine = open_engine(settings)
+            with self._begin(writing=True) as connection:
+                migrate(connection)
+                self.vault = open_vault(connection, settings, now=clock(), reset=reset_keys)
+        except (exc.DatabaseError, OSError) as error:
+            cause = error.orig if isinstance(error, exc.DatabaseError) else error
+            raise StartupError(f"The database cannot be opened: {cause}") from None
+
+        on_postgresql = settings.database_url is not None
+        lanes = [
+            ThreadPoolExecutor(1, "writer") for _ in range(POSTGRESQL_LANES if on_postgresql else 1)
+        ]
+        self._batchers = [Batcher(self._run_writing, lane) for lane in lanes]
+        self._writers = (
+            ThreadPoolExecutor(POSTGRESQL_OTHER_WRITERS, "writer") if on_postgresql else lanes[0]
+        )
+        self._readers = ThreadPoolExecutor(READER_THREADS, "reader")
+        self._read_batcher = Batcher(self._run_reading, self._readers)
+        self._executors = [*lanes, self._writers, self._readers]
+
+    def close(self) -> None:
+        for executor in self._executors:
+            executor.shutdown()
+        self.engine.dispose()
+
+    def transaction(self) -> AbstractContextManager[Tx]:
+        """Commits at the end of the block, or rolls back if it raises. It blocks its thread."""
+        return self._open(writing=True)
+
+    def snapshot(self) -> AbstractContextManager[Tx]:
+        """One consistent view for reading, which holds up no writer. It blocks its thread."""
+        return self._open(writing=False)
+
+    async def write(
+        self, function: Callable[Concatenate[Tx, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await _on(
+            self._writers, lambda: self._run_writing(lambda tx: function(tx, *args, **kwargs))
+        )
+
+    async def read(
+        self, function: Callable[Concatenate[Tx, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await _on(
+            self._readers, lambda: self._run_reading(lambda tx: function(tx, *args, **kwargs))
+        )
+
+    async def batched(self, function: ListFunction[Unit, T], unit: Unit, *, org_id: str) -> T:
+        """Runs `function` on `unit` and on whatever else has queued for it, in one commit."""
+        return await self._batchers[hash(org_id) % len(self._batchers)].submit(function, unit)
+
+    async def batched_read(self, function: ListFunction[Unit, T], unit: Unit) -> T:
+        return await self._read_batcher.submit(function, unit)
+
+    def _run_writing(self, work: Callable[[Tx], T]) -> T:
+        return self._run(work, writing=True)
+
+    def _run_reading(self, work: Callable[[Tx], T]) -> T:
+        return self._run(work, writing=False)
+
+    def _run(self, work: Callable[[Tx], T], *, writing: bool) -> T:
+        reached_commit = False
+        try:
+            with self._open(writing=writing) as tx:
+                result = work(tx)
+                reached_commit = True
+                return result
+        except Unavailable as error:
+            if reached_commit or not error.stale_connection:
+                raise
+        # The connection predates a restart of the database, and nothing was committed on it.
+        with self._open(writing=writing) as tx:
+            return work(tx)
+
+    @contextmanager
+    def _open(self, *, writing: bool) -> Iterator[Tx]:
+        try:
+            with self._begin(writing=writing) as connection:
+                tx = Tx(connection, self.clock(), self.vault, self.settings)
+                yield tx
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            stale = isinstance(error, exc.DBAPIError) and error.connection_invalidated
+            if not stale and not isinstance(error, exc.OperationalError | exc.TimeoutError):
+                raise
+            log.warning("database unavailable", cause=str(getattr(error, "orig", error)))
+            raise Unavailable(stale_connection=stale) from error
+        for callback in tx.on_commit:
+            callback()
+
+    @contextmanager
+    def _begin(self, *, writing: bool) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+            elif not writing:
+                # A reader holds no row lock, so it may take its time.
+                connection.exec_driver_sql(
+                    "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
+                    " SET LOCAL idle_in_transaction_session_timeout = 0"
+                )
+            yield connection
+
+
+async def _on(executor: Executor, work: Callable[[], T]) -> T:
+    context = contextvars.copy_context()  # It carries the request id into the thread's log lines.
+    return await asyncio.get_running_loop().run_in_executor(executor, context.run, work)

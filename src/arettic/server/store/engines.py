@@ -1,0 +1,63 @@
+"""How each database is opened, so that a commit is on disk before it returns."""
+
+import sqlite3
+from pathlib import Path
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+
+from arettic.server.settings import Settings
+
+SQLITE_FILE = "arettic.db"
+POOL_SIZE = 12
+BUSY_TIMEOUT_SECONDS = 5
+# A node that stalls in mid-transaction loses its row locks after this long...
+STALLED_TRANSACTION_MS = 5_000
+# ...so another that waits a little longer for them gets through.
+LOCK_TIMEOUT_MS = 8_000
+CONNECT_TIMEOUT_SECONDS = 3
+
+
+def sqlite_path(settings: Settings) -> Path:
+    return settings.data_dir / SQLITE_FILE
+
+
+def open_engine(settings: Settings) -> Engine:
+    if settings.database_url:
+        return _open_postgresql(settings.database_url.get_secret_value())
+    return _open_sqlite(sqlite_path(settings))
+
+
+def _open_postgresql(address: str) -> Engine:
+    url = make_url(address).set(drivername="postgresql+psycopg")
+    options = (
+        f"{url.query.get('options', '')} -c synchronous_commit=on"
+        f" -c idle_in_transaction_session_timeout={STALLED_TRANSACTION_MS}"
+        f" -c lock_timeout={LOCK_TIMEOUT_MS}"
+    )
+    return create_engine(
+        url,
+        pool_size=POOL_SIZE,
+        hide_parameters=True,
+        connect_args={"options": options, "connect_timeout": CONNECT_TIMEOUT_SECONDS},
+    )
+
+
+def _open_sqlite(path: Path) -> Engine:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        pool_size=POOL_SIZE,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        # The store says BEGIN itself, as the driver cannot say BEGIN IMMEDIATE only for writers.
+        connect_args={"timeout": BUSY_TIMEOUT_SECONDS, "isolation_level": None},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine

@@ -1,0 +1,1 @@
+"""The browser door: dashboard, console and public pages."""

@@ -1,0 +1,1 @@
+"""Lead sheets: read, match columns, write back."""

@@ -1,0 +1,35 @@
+"""Fixtures that run a test once on each database."""
+
+import pytest
+
+from tests.support.needs import need
+from tests.support.postgres import Postgres, search_path
+
+SECRET_KEY = "a secret for tests, long enough to be accepted"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need("initdb", path=search_path())
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def engine(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def new_database(request, tmp_path_factory):
+    """Makes an empty database, and gives the settings that point at it."""
+
+    def make(engine):
+        settings = {"data_dir": str(tmp_path_factory.mktemp("data"))}
+        if engine == "postgresql":
+            url = request.getfixturevalue("postgres").create_database()
+            settings |= {"database_url": url, "secret_key": SECRET_KEY}
+        return settings
+
+    return make

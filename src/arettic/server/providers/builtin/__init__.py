@@ -1,0 +1,44 @@
+"""The tools that need no vendor, because the server does the work itself."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+from arettic.rules.base import Json
+from arettic.server.net import Network
+from arettic.server.providers.builtin.extract_url import extract_url
+from arettic.server.providers.builtin.pages import Pages
+from arettic.server.providers.spec import ToolSpec
+from arettic.server.settings import Settings
+
+PRICE = 1
+# A slow page or mail host is the item's result, so a tool gives up before its call times out.
+SHARE_OF_CALL_TIMEOUT = 0.8
+
+Run = Callable[[Json], Awaitable[Json | None]]
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltinTool:
+    spec: ToolSpec
+    run: Run
+
+
+def builtin_tools(settings: Settings, network: Network) -> list[BuiltinTool]:
+    seconds = settings.limits.call_timeout_seconds * SHARE_OF_CALL_TIMEOUT
+    pages = Pages(network, seconds=seconds)
+
+    def tool(task_type: str, name: str, run: Run) -> BuiltinTool:
+        spec = ToolSpec(
+            id=f"builtin-{task_type.replace('_', '-')}",
+            name=name,
+            task_type=task_type,
+            provider="builtin",
+            provider_name="Built-in",
+            default_price=PRICE,
+            configured=getattr(settings.builtin, task_type),
+            turned_on_by=f"ARETTIC_BUILTIN__{task_type.upper()}",
+        )
+        return BuiltinTool(spec, run)
+
+    return [tool("extract_url", "Built-in page reader", partial(extract_url, pages))]

@@ -33,6 +33,8 @@ def _open_postgresql(address: str) -> Engine:
         f"{url.query.get('options', '')} -c synchronous_commit=on"
         f" -c idle_in_transaction_session_timeout={STALLED_TRANSACTION_MS}"
         f" -c lock_timeout={LOCK_TIMEOUT_MS}"
+        # A plan made while a table was empty would otherwise go on scanning it as it grows.
+        " -c enable_seqscan=off -c jit=off"
     )
     return create_engine(
         url,

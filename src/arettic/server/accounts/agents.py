@@ -1,0 +1,114 @@
+"""Agents, and the limits that their owners set."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from arettic.server.accounts import changes
+from arettic.server.accounts.keys import issue_agent_key, revoke_agent_key
+from arettic.server.accounts.orgs import get_org
+from arettic.server.accounts.tables import Agent, Mode, agents
+from arettic.server.errors import Code, Refusal, not_found
+from arettic.server.fields import Credits, Name, Request
+from arettic.server.store import Tx, new_id
+
+DEFAULT_BUDGET_CREDITS = 50_000
+DEFAULT_THRESHOLD_CREDITS = 20_000
+
+
+def _as_one_problem(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError('must be a whole number of credits, or "never"') from None
+
+
+Threshold = Annotated[Credits | Literal["never"], WrapValidator(_as_one_problem)]
+BUDGET = "Credits that the agent may spend in a UTC calendar month without an approval."
+THRESHOLD = 'A purchase of more credits than this needs an approval. "never" turns that off.'
+REUSE = "Whether requests that leave `reuse` out have it on."
+
+
+class NewAgent(Request):
+    name: Name
+    mode: Mode = Field(description="An agent is test or live for life.")
+    budget: Credits = Field(DEFAULT_BUDGET_CREDITS, description=BUDGET)
+    threshold: Threshold = Field(DEFAULT_THRESHOLD_CREDITS, description=THRESHOLD)
+    reuse_by_default: StrictBool = Field(False, description=REUSE)
+
+
+class AgentChanges(Request):
+    """Fields that are left out stay as they are."""
+
+    name: Name | None = None
+    budget: Credits | None = Field(None, description=BUDGET)
+    threshold: Threshold | None = Field(None, description=THRESHOLD)
+    reuse_by_default: StrictBool | None = Field(None, description=REUSE)
+
+
+def create_agent(tx: Tx, *, org_id: str, asked: NewAgent, actor: str) -> tuple[Agent, str]:
+    """The agent, and its key."""
+    agent = Agent(
+        id=new_id(),
+        org_id=get_org(tx, org_id).id,
+        name=asked.name,
+        mode=asked.mode,
+        budget=asked.budget,
+        threshold=None if asked.threshold == "never" else asked.threshold,
+        reuse_by_default=asked.reuse_by_default,
+        created_at=tx.now,
+    )
+    agents.insert(tx, [agent])
+    _record(tx, agent, "agent.created", actor, _summary(asked))
+    return agent, issue_agent_key(tx, agent)
+
+
+def get_agent(tx: Tx, *, org_id: str, agent_id: str) -> Agent:
+    agent = agents.first(tx, agents.c.id == agent_id, agents.c.org_id == org_id)
+    if agent is None:
+        raise not_found("agent")
+    return agent
+
+
+def update_agent(tx: Tx, *, org_id: str, agent_id: str, asked: AgentChanges, actor: str) -> Agent:
+    agent = _lock_unrevoked(tx, org_id, agent_id)
+    for field, value in asked.model_dump(exclude_none=True).items():
+        setattr(agent, field, None if (field, value) == ("threshold", "never") else value)
+    agents.update(tx, [agent])
+    _record(tx, agent, "agent.updated", actor, _summary(asked))
+    return agent
+
+
+def rotate_key(tx: Tx, *, org_id: str, agent_id: str, actor: str) -> tuple[Agent, str]:
+    agent = _lock_unrevoked(tx, org_id, agent_id)
+    _record(tx, agent, "agent.key_rotated", actor, agent.name)
+    return agent, issue_agent_key(tx, agent)
+
+
+def revoke_agent(tx: Tx, *, org_id: str, agent_id: str, actor: str) -> Agent:
+    agent = _lock_unrevoked(tx, org_id, agent_id)
+    agent.revoked_at = tx.now
+    agents.update(tx, [agent])
+    revoke_agent_key(tx, agent)
+    _record(tx, agent, "agent.revoked", actor, agent.name)
+    return agent
+
+
+def _lock_unrevoked(tx: Tx, org_id: str, agent_id: str) -> Agent:
+    query = agents.select(agents.c.id == agent_id, agents.c.org_id == org_id).with_for_update()
+    found = agents.all(tx, query)
+    if not found:
+        raise not_found("agent")
+    if found[0].revoked_at is not None:
+        raise Refusal(Code.forbidden, "This agent has been revoked for good. Create a new one.")
+    return found[0]
+
+
+def _summary(asked: Request) -> str:
+    return ", ".join(f"{name}: {value}" for name, value in asked if value is not None)
+
+
+def _record(tx: Tx, agent: Agent, action: str, actor: str, detail: str) -> None:
+    changes.record(
+        tx, actor=actor, org_id=agent.org_id, action=action, subject=agent.id, detail=detail
+    )

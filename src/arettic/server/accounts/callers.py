@@ -1,0 +1,64 @@
+"""Who a key belongs to."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from arettic.server.accounts.tables import Mode, agents, api_keys, orgs
+from arettic.server.settings import Plan
+from arettic.server.store import Tx
+from arettic.server.store.prepared import Prepared, among
+
+
+@dataclass(slots=True)
+class Buyer:
+    """An agent, with its org's plan."""
+
+    id: str
+    org_id: str
+    mode: Mode
+    plan: Plan
+    budget: int
+    threshold: int | None
+    reuse_by_default: bool
+    revoked_at: int | None
+
+
+@dataclass(slots=True)
+class Caller:
+    key_id: str
+    org_id: str
+    # None for an org key.
+    agent: Buyer | None
+
+
+_BUYER = (
+    agents.c.id,
+    agents.c.org_id,
+    agents.c.mode,
+    orgs.c.plan,
+    agents.c.budget,
+    agents.c.threshold,
+    agents.c.reuse_by_default,
+    agents.c.revoked_at,
+)
+_BUYERS = Prepared(select(*_BUYER).join(orgs.table).where(among(agents.c.id, "ids")))
+_CALLERS = Prepared(
+    select(api_keys.c.key_hash, api_keys.c.id, api_keys.c.org_id, *_BUYER)
+    .join(orgs.table, orgs.c.id == api_keys.c.org_id)
+    .outerjoin(agents.table, agents.c.id == api_keys.c.agent_id)
+    .where(among(api_keys.c.key_hash, "hashes"), api_keys.c.revoked_at.is_(None))
+)
+
+
+def load_buyers(tx: Tx, agent_ids: Collection[str]) -> dict[str, Buyer]:
+    return {row[0]: Buyer(*row) for row in _BUYERS.rows(tx, ids=agent_ids)}
+
+
+def identify(tx: Tx, key_hashes: Sequence[str]) -> list[Caller | None]:
+    callers = {
+        key_hash: Caller(key_id, org_id, Buyer(*buyer) if buyer[0] else None)
+        for key_hash, key_id, org_id, *buyer in _CALLERS.rows(tx, hashes=key_hashes)
+    }
+    return [callers.get(key_hash) for key_hash in key_hashes]

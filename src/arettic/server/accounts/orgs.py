@@ -1,0 +1,23 @@
+"""Orgs and their plans."""
+
+from arettic.server.accounts import changes
+from arettic.server.accounts.tables import Org, orgs
+from arettic.server.errors import not_found
+from arettic.server.settings import Plan
+from arettic.server.store import Tx
+
+
+def get_org(tx: Tx, org_id: str) -> Org:
+    org = orgs.first(tx, orgs.c.id == org_id)
+    if org is None:
+        raise not_found("org")
+    return org
+
+
+def set_plan(tx: Tx, *, org_id: str, plan: Plan, actor: str) -> None:
+    org = get_org(tx, org_id)
+    org.plan = plan
+    orgs.update(tx, [org])
+    changes.record(
+        tx, actor=actor, org_id=org_id, action="org.plan_set", subject=org_id, detail=plan
+    )

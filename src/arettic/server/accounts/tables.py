@@ -1,0 +1,113 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import ForeignKeyConstraint, Index, UniqueConstraint
+
+from arettic.server.settings import Plan
+from arettic.server.store.records import Records
+
+Mode = Literal["test", "live"]
+Role = Literal["owner", "member"]
+
+
+@dataclass(slots=True)
+class Org:
+    id: str
+    name: str
+    plan: Plan
+    created_at: int
+
+
+@dataclass(slots=True)
+class Person:
+    id: str
+    email: str
+    created_at: int
+    is_operator: bool = False
+    # Someone who signs up gets trial credits with their first org only.
+    had_trial: bool = False
+
+
+@dataclass(slots=True)
+class Membership:
+    org_id: str
+    person_id: str
+    role: Role
+    created_at: int
+
+
+@dataclass(slots=True)
+class Agent:
+    id: str
+    org_id: str
+    name: str
+    mode: Mode
+    budget: int
+    # None means that no single purchase needs an approval.
+    threshold: int | None
+    reuse_by_default: bool
+    created_at: int
+    revoked_at: int | None = None
+
+
+@dataclass(slots=True)
+class ApiKey:
+    id: str
+    key_hash: str
+    org_id: str
+    # None for an org key.
+    agent_id: str | None
+    name: str
+    # The key's prefix and last characters, so that a person can tell keys apart.
+    hint: str
+    created_at: int
+    revoked_at: int | None = None
+
+
+@dataclass(slots=True)
+class Change:
+    id: str
+    at: int
+    actor: str
+    # None for a change to the server as a whole.
+    org_id: str | None
+    action: str
+    subject: str
+    detail: str
+
+
+@dataclass(slots=True)
+class OptOut:
+    email_hash: str
+    email: str
+    created_at: int
+
+
+orgs = Records("orgs", Org, changing=("name", "plan"))
+people = Records("people", Person, UniqueConstraint("email"), changing=("is_operator", "had_trial"))
+memberships = Records(
+    "memberships",
+    Membership,
+    ForeignKeyConstraint(["org_id"], ["orgs.id"]),
+    ForeignKeyConstraint(["person_id"], ["people.id"]),
+    Index("memberships_by_person", "person_id"),
+    key=("org_id", "person_id"),
+    changing=("role",),
+)
+agents = Records(
+    "agents",
+    Agent,
+    ForeignKeyConstraint(["org_id"], ["orgs.id"]),
+    Index("agents_by_org", "org_id", "id"),
+    changing=("name", "budget", "threshold", "reuse_by_default", "revoked_at"),
+)
+api_keys = Records(
+    "api_keys",
+    ApiKey,
+    ForeignKeyConstraint(["org_id"], ["orgs.id"]),
+    ForeignKeyConstraint(["agent_id"], ["agents.id"]),
+    UniqueConstraint("key_hash"),
+    Index("api_keys_by_org", "org_id", "agent_id"),
+)
+changes = Records("changes", Change, Index("changes_by_org", "org_id", "id"), append_only=True)
+opt_outs = Records("opt_outs", OptOut, key=("email_hash",))

@@ -1,0 +1,106 @@
+"""The kinds of field that requests are made of, and how a bad one is described."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from arettic.rules.emails import clean_email
+from arettic.server.errors import Code, Refusal
+from arettic.server.money import MAX_CREDITS
+
+MAX_PROBLEMS_SHOWN = 10
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_DIGITS = re.compile(r"\s*[0-9]{1,18}\s*")
+
+
+def _storable(value: object) -> object:
+    if isinstance(value, str) and _UNSTORABLE.search(value):
+        raise ValueError("must not contain NUL or an unpaired surrogate")
+    return value
+
+
+def _one_line(value: str) -> str:
+    if _CONTROL.search(value):
+        raise ValueError("must be one line, with no control characters")
+    return value
+
+
+def _whole_number(value: object) -> object:
+    if isinstance(value, str) and _DIGITS.fullmatch(value):
+        return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if type(value) is not int:
+        raise ValueError("must be a whole number")
+    return value
+
+
+def text_up_to(characters: int, *, at_least: int = 1) -> StringConstraints:
+    return StringConstraints(strip_whitespace=True, min_length=at_least, max_length=characters)
+
+
+# These go last in an `Annotated`, after the bounds, so that the bounds reach the JSON Schema.
+STORABLE = BeforeValidator(_storable)
+WHOLE_NUMBER = BeforeValidator(_whole_number)
+
+Credits = Annotated[int, Field(ge=0, le=MAX_CREDITS), WHOLE_NUMBER]
+Identifier = Annotated[str, text_up_to(80), STORABLE]
+Name = Annotated[str, text_up_to(80), STORABLE, AfterValidator(_one_line)]
+Note = Annotated[str, text_up_to(2000, at_least=0), STORABLE]
+# A person is known by their address in lower case.
+Email = Annotated[
+    str, text_up_to(400), STORABLE, AfterValidator(lambda text: clean_email(text).lower())
+]
+
+
+class Request(BaseModel):
+    """A request's fields. `null` means absent, and unknown fields are ignored."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, fields: object) -> object:
+        if not isinstance(fields, dict):
+            raise ValueError("must be a JSON object")
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def parse(model: type[Model], fields: object) -> Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise invalid_fields(error.errors()) from None
+
+
+def invalid_fields(errors: Iterable[Mapping[str, Any]]) -> Refusal:
+    """Turns pydantic's errors into a refusal. It names each field, and quotes no value."""
+    return invalid_input([_describe(error) for error in errors])
+
+
+def invalid_input(problems: Sequence[str]) -> Refusal:
+    message = "; ".join(problem.rstrip(".") for problem in problems[:MAX_PROBLEMS_SHOWN])
+    if len(problems) > MAX_PROBLEMS_SHOWN:
+        message += f"; and {len(problems) - MAX_PROBLEMS_SHOWN} more"
+    return Refusal(Code.invalid_input, f"{message}. Nothing was charged.")
+
+
+def _describe(error: Mapping[str, Any]) -> str:
+    path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+    problem = "is required" if error["type"] == "missing" else error["msg"]
+    problem = problem.removeprefix("Value error, ").replace("Input should", "must")
+    field = path.removeprefix(".").encode(errors="replace").decode()[:100]
+    return f"{field or 'body'}: {problem}"

@@ -1,0 +1,81 @@
+"""The one function that moves credits, and the lock that it needs."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from operator import attrgetter
+
+from arettic.server import outbox
+from arettic.server.errors import invariant, not_found
+from arettic.server.ledger.tables import Account, Kind, Transfer, Wallet, transfers, wallets
+from arettic.server.money import money
+from arettic.server.store import Tx
+from arettic.server.store.prepared import Prepared, among
+
+# Credits enter through these two, so their balances count what has left them.
+SOURCES = ("credited", "refunded")
+
+# Every transaction locks in the same order, so none waits for another in a circle.
+_LOCK = Prepared(
+    wallets.select(among(wallets.c.org_id, "ids")).order_by(wallets.c.org_id).with_for_update()
+)
+_contents = attrgetter(*Wallet.__dataclass_fields__)
+
+
+class Books:
+    """Locked wallets, and the transfers that will be written with them."""
+
+    def __init__(self, tx: Tx, org_ids: Collection[str]) -> None:
+        self._tx = tx
+        self.wallets = {wallet.org_id: wallet for wallet in wallets.load(tx, _LOCK, ids=org_ids)}
+        if len(self.wallets) != len(set(org_ids)):
+            raise not_found("org")
+        self._before = [
+            (wallet, _contents(wallet), _unspent(wallet)) for wallet in self.wallets.values()
+        ]
+        self._transfers: list[Transfer] = []
+
+    def move(
+        self,
+        org_id: str,
+        kind: Kind,
+        credits: int,
+        *,
+        source: Account,
+        target: Account,
+        reference: str | None,
+    ) -> None:
+        invariant(credits >= 0, "credits move forwards")
+        if credits == 0:
+            return
+        wallet = self.wallets[org_id]
+        left = getattr(wallet, source) + (credits if source in SOURCES else -credits)
+        invariant(left >= 0 or kind == "clawback", "only a clawback overdraws an account")
+        reached = getattr(wallet, target) + credits
+        setattr(wallet, source, left)
+        setattr(wallet, target, reached)
+        wallet.transfer_count += 1
+        number, now = wallet.transfer_count, self._tx.now
+        self._transfers.append(
+            Transfer(org_id, number, now, kind, source, target, credits, left, reached, reference)
+        )
+
+    def write(self) -> None:
+        transfers.insert(self._tx, self._transfers)
+        wallets.update(self._tx, [now for now, was, _ in self._before if _contents(now) != was])
+        for wallet, _, unspent in self._before:
+            level = wallet.low_balance_level
+            if level is not None and _unspent(wallet) < level <= unspent:
+                data = {"balance": money(_unspent(wallet)), "level": money(level)}
+                outbox.emit(self._tx, org_id=wallet.org_id, event="balance.low", data=data)
+
+
+def _unspent(wallet: Wallet) -> int:
+    """Holds count as unspent, or each one that is later released would raise an alarm."""
+    return wallet.available + wallet.held
+
+
+@contextmanager
+def open_books(tx: Tx, org_ids: Collection[str]) -> Iterator[Books]:
+    books = Books(tx, org_ids)
+    yield books
+    books.write()

@@ -1,0 +1,56 @@
+"""Running totals for budgets and quotas. Whoever changes one holds its org's wallet lock."""
+
+from collections.abc import Iterable
+
+from arettic.server.ledger.tables import Counter, counters
+from arettic.server.store import Tx
+from arettic.server.store.prepared import Prepared, among
+
+_NAMED = Prepared(counters.select(among(counters.c.name, "names")))
+
+
+def spend_counter(agent_id: str, month: str) -> str:
+    """Captures plus open holds, less dispute refunds, of the purchases held in that month."""
+    return f"spend:{agent_id}:{month}"
+
+
+class Counters:
+    def __init__(self, tx: Tx) -> None:
+        self._tx = tx
+        self._stored: dict[str, Counter | None] = {}
+        self._new: list[Counter] = []
+        self._changed: dict[str, Counter] = {}
+
+    def load(self, names: Iterable[str]) -> None:
+        """Reads many at once. One that was not loaded is read when it is first needed."""
+        if missing := {name for name in names if name not in self._stored}:
+            self._stored.update(dict.fromkeys(missing))
+            for counter in counters.load(self._tx, _NAMED, names=missing):
+                self._stored[counter.name] = counter
+
+    def used(self, name: str) -> int:
+        counter = self._get(name)
+        return counter.used if counter else 0
+
+    def add(self, name: str, amount: int, *, expires_at: int | None = None) -> None:
+        if amount == 0:
+            return
+        if counter := self._get(name):
+            counter.used += amount
+            self._changed[name] = counter
+        else:
+            self._stored[name] = counter = Counter(name, amount, expires_at)
+            self._new.append(counter)
+
+    def write(self) -> None:
+        counters.insert(self._tx, self._new)
+        counters.update(self._tx, self._changed.values())
+
+    def _get(self, name: str) -> Counter | None:
+        if name not in self._stored:
+            self.load([name])
+        return self._stored[name]
+
+
+def delete_expired_counters(tx: Tx) -> None:
+    tx.execute(counters.table.delete().where(counters.c.expires_at < tx.now))

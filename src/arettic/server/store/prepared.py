@@ -1,0 +1,64 @@
+"""Statements compiled once, for the purchase path.
+
+SQLAlchemy spends longer on a statement's parameters and result than SQLite does on running it.
+These skip that work, so their columns must be of types that the drivers take as they are.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
+from typing import Any
+
+import orjson
+from sqlalchemy import ClauseElement, ColumnElement, Text, bindparam
+from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
+from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+from arettic.server.store.transaction import Tx
+
+
+class Prepared:
+    def __init__(self, statement: ClauseElement) -> None:
+        self._compiled: dict[str, tuple[str, list[str]]] = {}
+        for dialect in (SQLiteDialect_pysqlite(), PGDialect_psycopg(paramstyle="format")):  # type: ignore[no-untyped-call]
+            compiled = statement.compile(dialect=dialect)
+            assert isinstance(compiled, SQLCompiler)
+            self._compiled[dialect.name] = compiled.string, compiled.positiontup or []
+
+    def rows(self, tx: Tx, **values: str | int | Collection[str]) -> Sequence[Sequence[Any]]:
+        sql, names = self._compiled[tx.connection.dialect.name]
+        parameters = tuple(_as_parameter(values[name]) for name in names)
+        return tx.connection.exec_driver_sql(sql, parameters).all()
+
+    def run_for_each(self, tx: Tx, records: Iterable[object]) -> None:
+        """Runs once a record, taking each parameter from the attribute of its name."""
+        sql, names = self._compiled[tx.connection.dialect.name]
+        if parameters := list(map(attrgetter(*names), records)):
+            tx.connection.exec_driver_sql(sql, parameters)
+
+
+def _as_parameter(value: str | int | Collection[str]) -> str | int:
+    return value if isinstance(value, str | int) else orjson.dumps(list(value)).decode()
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+def among(column: ColumnElement[Any], parameter: str) -> ColumnElement[bool]:
+    """`column IN (...)` for a `Prepared`: the same SQL for a list of any length."""
+    return _Among(column, bindparam(parameter, type_=Text))
+
+
+@compiles(_Among, "sqlite")
+def _among_on_sqlite(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(clause, **options) for clause in element.clauses)
+    return f"{column} IN (SELECT value FROM json_each({values}))"
+
+
+@compiles(_Among, "postgresql")
+def _among_on_postgresql(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(clause, **options) for clause in element.clauses)
+    return f"{column} = ANY(ARRAY(SELECT json_array_elements_text({values}::json)))"

@@ -19,7 +19,9 @@ def ensure_person(tx: Tx, email: str) -> Person:
 
 def set_operator(tx: Tx, *, email: str, is_operator: bool, actor: str) -> None:
     person = ensure_person(tx, email)
-    tx.execute(people.table.update().where(people.c.id == person.id).values(is_operator=is_operator))
+    tx.execute(
+        people.table.update().where(people.c.id == person.id).values(is_operator=is_operator)
+    )
     action = "operator.added" if is_operator else "operator.removed"
     changes.record(tx, actor=actor, org_id=None, action=action, subject=email)
 

@@ -20,7 +20,12 @@ def open_wallet(tx: Tx, org_id: str, *, with_trial: bool) -> None:
 
 
 def add_paid_credits(
-    books: Books, org_id: str, kind: Literal["grant", "topup"], credits: int, *, reference: str | None
+    books: Books,
+    org_id: str,
+    kind: Literal["grant", "topup"],
+    credits: int,
+    *,
+    reference: str | None,
 ) -> None:
     books.move(org_id, kind, credits, source="credited", target="paid", reference=reference)
     books.wallets[org_id].topped_up = True

@@ -7,7 +7,9 @@ from arettic.server.store.records import Records
 
 # Every account is the org's own, so no row is shared between orgs. Each is a field of `Wallet`.
 Account = Literal["credited", "refunded", "trial", "paid", "held", "captured", "clawed_back"]
-Kind = Literal["trial", "grant", "topup", "hold", "capture", "release", "refund", "clawback", "restore"]
+Kind = Literal[
+    "trial", "grant", "topup", "hold", "capture", "release", "refund", "clawback", "restore"
+]
 
 
 @dataclass(slots=True)
@@ -88,5 +90,9 @@ transfers = Records(
     append_only=True,
 )
 counters = Records(
-    "counters", Counter, Index("counters_by_expiry", "expires_at"), key=("name",), changing=("used",)
+    "counters",
+    Counter,
+    Index("counters_by_expiry", "expires_at"),
+    key=("name",),
+    changing=("used",),
 )

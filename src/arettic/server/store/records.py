@@ -55,15 +55,21 @@ class Records(Generic[R]):
     ) -> None:
         """`changing` names the fields that `update` writes."""
         columns = [_column(field, hint, key) for field, hint in get_type_hints(record).items()]
-        self.table = Table(name, metadata, *columns, *constraints, info={"append_only": append_only})
+        self.table = Table(
+            name, metadata, *columns, *constraints, info={"append_only": append_only}
+        )
         self.c = self.table.c
         self._record = record
         self._insert = Prepared(self.table.insert().inline())
-        self._update = Prepared(
-            self.table.update()
-            .where(*(self.c[field] == bindparam(field) for field in key))
-            .values({field: bindparam(field) for field in changing})
-        ) if changing else None
+        self._update = (
+            Prepared(
+                self.table.update()
+                .where(*(self.c[field] == bindparam(field) for field in key))
+                .values({field: bindparam(field) for field in changing})
+            )
+            if changing
+            else None
+        )
 
     def insert(self, tx: Tx, records: Iterable[R]) -> None:
         self._insert.run_for_each(tx, records)

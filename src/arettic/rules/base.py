@@ -1,7 +1,13 @@
 """What every task type offers the rest of the product."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, ClassVar, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from arettic.rules.fields import Input, Problems, schema_of
 
 Json = dict[str, Any]
 Status = Literal["passed", "partial", "failed"]
@@ -39,6 +45,86 @@ class Subject:
 class InvalidInput(ValueError):
     """Every problem with one input, as (field, problem). The field is "" for the whole input."""
 
-    def __init__(self, problems: list[tuple[str, str]]) -> None:
+    def __init__(self, problems: Problems) -> None:
         super().__init__("; ".join(f"{field}: {problem}" for field, problem in problems))
         self.problems = problems
+
+
+class TaskType(ABC):
+    """One kind of thing that can be bought: its input, its result and its pass rule.
+
+    `asked` is always an input that `clean` returned.
+    """
+
+    name: ClassVar[str]
+    # A published rule never changes. A different rule is a new version.
+    version: ClassVar[str] = "v1"
+    description: ClassVar[str]
+    passes_if: ClassVar[str]
+    example: ClassVar[Json]
+    input_model: ClassVar[type[Input]]
+    result_model: ClassVar[type[BaseModel]]
+    needs_verifier: ClassVar[bool] = False
+
+    @property
+    def pass_rule(self) -> str:
+        return f"{self.name}@{self.version}"
+
+    @cached_property
+    def input_schema(self) -> Json:
+        return schema_of(self.input_model)
+
+    @cached_property
+    def result_schema(self) -> Json:
+        return schema_of(self.result_model)
+
+    @cached_property
+    def input_fields(self) -> tuple[str, ...]:
+        return tuple(self.input_model.model_fields)
+
+    @cached_property
+    def result_fields(self) -> tuple[str, ...]:
+        return tuple(self.result_model.model_fields)
+
+    def clean(self, raw: object) -> Json:
+        """The form of an input that is sent, hashed and compared. Raises `InvalidInput`."""
+        if not isinstance(raw, dict):
+            raise InvalidInput([("", "must be an object")])
+        given = self.input_model.given({name: raw.get(name) for name in self.input_fields})
+        problems = self.input_model.lacking(given)
+        try:
+            model = self.input_model.model_validate(given)
+        except ValidationError as error:
+            problems += [
+                (str(e["loc"][0]), str(e.get("ctx", {}).get("error", "is required")))
+                for e in error.errors()
+            ]
+        if problems:
+            raise InvalidInput(problems)
+        return model.cleaned()
+
+    def check(self, asked: Json, answer: Json | None) -> Verdict:
+        """Runs the pass rule on an answer whose values may be anything. None is no record."""
+        if not isinstance(answer, dict):
+            return Verdict("failed", "no_result")
+        return self.judge(asked, answer)
+
+    def recheck(self, asked: Json, result: Json) -> Verdict | None:
+        """The verdict again, from a delivered result. None where the result cannot show it."""
+        return self.check(asked, result)
+
+    @abstractmethod
+    def subject(self, asked: Json) -> Subject: ...
+
+    @abstractmethod
+    def judge(self, asked: Json, answer: Json) -> Verdict:
+        """The pass rule, where there is an answer."""
+
+    @abstractmethod
+    def is_correct(self, expected: Json, result: Json) -> bool:
+        """Whether a result agrees with a benchmark's known answer, in the fields that it gives."""
+
+
+def decided(result: Json, reason: str | None) -> Verdict:
+    """A pass, unless there is a reason to fail."""
+    return Verdict("failed" if reason else "passed", reason, result)

@@ -1,0 +1,80 @@
+"""Facts about the company behind a domain."""
+
+from pydantic import BaseModel, Field
+
+from arettic.rules.base import Json, Subject, TaskType, Verdict, decided
+from arettic.rules.domains import region_of, same_site, vendor_domain
+from arettic.rules.expectations import agrees
+from arettic.rules.fields import Domain, Input, whole_number
+from arettic.rules.text import vendor_text
+from arettic.rules.urls import vendor_linkedin_url
+
+FACTS_NEEDED = 2
+MAX_DESCRIPTION_LENGTH = 5000
+MAX_EMPLOYEES = 100_000_000
+
+
+class EnrichCompanyInput(Input):
+    domain: Domain = Field(description="The company's domain, such as example.com.")
+
+
+class EnrichCompanyResult(BaseModel):
+    name: str | None = Field(description="The company's name.")
+    domain: str | None = Field(description="The domain that the record is about.")
+    description: str | None = Field(description="What the company does.")
+    industry: str | None = Field(description="Its industry, in the provider's words.")
+    employee_count: int | None = Field(description="How many people it employs.")
+    employee_range: str | None = Field(description="Its size as a range, such as 51-200.")
+    country: str | None = Field(description="The country of its head office.")
+    linkedin_url: str | None = Field(description="Its page on LinkedIn.")
+
+
+class EnrichCompany(TaskType):
+    name = "enrich_company"
+    description = "Look up a company's name, industry, size and country from its domain."
+    passes_if = (
+        "The record has a name, is about the domain asked for, and has at least two of: "
+        "description, industry, size and country."
+    )
+    example = {"domain": "example.com"}
+    input_model = EnrichCompanyInput
+    result_model = EnrichCompanyResult
+
+    def subject(self, asked: Json) -> Subject:
+        return Subject(field="domain", domain=asked["domain"], region=region_of(asked["domain"]))
+
+    def judge(self, asked: Json, answer: Json) -> Verdict:
+        count = whole_number(answer.get("employee_count"), least=1, most=MAX_EMPLOYEES)
+        result = {
+            "name": vendor_text(answer.get("name")),
+            "domain": vendor_domain(answer.get("domain")),
+            "description": vendor_text(answer.get("description"), limit=MAX_DESCRIPTION_LENGTH),
+            "industry": vendor_text(answer.get("industry")),
+            "employee_count": count,
+            "employee_range": vendor_text(answer.get("employee_range")),
+            "country": vendor_text(answer.get("country")),
+            "linkedin_url": vendor_linkedin_url(answer.get("linkedin_url")),
+        }
+        return decided(result, _reason_to_fail(asked, result))
+
+    def is_correct(self, expected: Json, result: Json) -> bool:
+        """`expected` gives any of the result's fields; `expectations.agrees` compares them."""
+        return agrees(expected, result)
+
+
+def _reason_to_fail(asked: Json, result: Json) -> str | None:
+    if not any(result.values()):
+        return "no_result"
+    for field in ("name", "domain"):
+        if not result[field]:
+            return f"missing:{field}"
+    if not same_site(asked["domain"], result["domain"]):
+        return "mismatch:domain"
+    facts = {
+        "description": result["description"],
+        "industry": result["industry"],
+        "employee_count": result["employee_count"] or result["employee_range"],
+        "country": result["country"],
+    }
+    missing = [field for field, value in facts.items() if not value]
+    return f"missing:{missing[0]}" if len(facts) - len(missing) < FACTS_NEEDED else None

@@ -1,0 +1,101 @@
+"""A person's job and employer."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from arettic.rules.base import Json, Subject, TaskType, Verdict, decided
+from arettic.rules.domains import company_of, region_of, vendor_domain
+from arettic.rules.emails import domain_of
+from arettic.rules.expectations import agrees
+from arettic.rules.fields import Domain, Email, NamedInput, Problems
+from arettic.rules.names import can_be_named
+from arettic.rules.text import vendor_text
+from arettic.rules.urls import clean_profile_url, profile_of, vendor_linkedin_url
+
+
+class EnrichPersonInput(NamedInput):
+    """Give email, or linkedin_url, or a name and domain."""
+
+    domain: Domain | None = Field(None, description="Their company's domain, with a name.")
+    email: Email | None = Field(None, description="Their address. Enough by itself.")
+    linkedin_url: Annotated[str, BeforeValidator(clean_profile_url)] | None = Field(
+        None, description="Their LinkedIn profile. Enough by itself."
+    )
+
+    @classmethod
+    def lacking(cls, given: dict[str, object]) -> Problems:
+        if "email" in given or "linkedin_url" in given:
+            return []
+        if not given:
+            return [("", "needs email, or linkedin_url, or first_name, last_name and domain")]
+        no_domain = [] if "domain" in given else [("domain", "is required with a name")]
+        return super().lacking(given) + no_domain
+
+
+class EnrichPersonResult(BaseModel):
+    full_name: str | None = Field(description="The person's name.")
+    title: str | None = Field(description="Their job title.")
+    company: str | None = Field(description="Their employer's name.")
+    company_domain: str | None = Field(description="Their employer's domain.")
+    location: str | None = Field(description="Where they are based.")
+    linkedin_url: str | None = Field(description="Their LinkedIn profile.")
+
+
+class EnrichPerson(TaskType):
+    name = "enrich_person"
+    description = (
+        "Look up a person's job title and employer from their email address, their LinkedIn "
+        "profile, or their name and company domain."
+    )
+    passes_if = (
+        "The record has a name, a title and a company, and does not contradict the name or "
+        "profile asked for."
+    )
+    example = {"email": "emily.carter@example.com"}
+    input_model = EnrichPersonInput
+    result_model = EnrichPersonResult
+
+    def subject(self, asked: Json) -> Subject:
+        email = asked.get("email")
+        domain = domain_of(email) if email else asked.get("domain")
+        if domain is None:
+            return Subject(field="linkedin_url")
+        return Subject(
+            field="email" if email else "domain",
+            domain=domain,
+            email=email,
+            # A webmail address says nothing of the company, but a domain beside it does.
+            company_domain=company_of(domain) or company_of(asked.get("domain", domain)),
+            region=region_of(domain),
+        )
+
+    def judge(self, asked: Json, answer: Json) -> Verdict:
+        result = {
+            "full_name": vendor_text(answer.get("full_name")),
+            "title": vendor_text(answer.get("title")),
+            "company": vendor_text(answer.get("company")),
+            "company_domain": vendor_domain(answer.get("company_domain")),
+            "location": vendor_text(answer.get("location")),
+            "linkedin_url": vendor_linkedin_url(answer.get("linkedin_url")),
+        }
+        return decided(result, _reason_to_fail(asked, result))
+
+    def is_correct(self, expected: Json, result: Json) -> bool:
+        """`expected` gives any of the result's fields; `expectations.agrees` compares them."""
+        return agrees(expected, result)
+
+
+def _reason_to_fail(asked: Json, result: Json) -> str | None:
+    if not any(result.values()):
+        return "no_result"
+    for field in ("full_name", "title", "company"):
+        if not result[field]:
+            return f"missing:{field}"
+    first, last = asked.get("first_name"), asked.get("last_name")
+    if not can_be_named(result["full_name"], first=first, last=last):
+        return "mismatch:full_name"
+    profile = profile_of(result["linkedin_url"])
+    if profile and asked.get("linkedin_url", profile) != profile:
+        return "mismatch:linkedin_url"
+    return None

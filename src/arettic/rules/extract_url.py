@@ -1,0 +1,92 @@
+"""A web page's main text, as Markdown."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from arettic.rules.base import Json, Subject, TaskType, Verdict, decided
+from arettic.rules.domains import region_of
+from arettic.rules.expectations import listed
+from arettic.rules.fields import Input, between, whole_number
+from arettic.rules.text import mentions, sendable, vendor_text
+from arettic.rules.urls import clean_url, host_of, same_page, vendor_url
+from arettic.rules.walls import is_wall, main_text, was_sent_to_log_in
+
+MIN_MAIN_TEXT = 200
+MAX_CHARS = 200_000
+DEFAULT_CHARS = 40_000
+
+
+class ExtractUrlInput(Input):
+    url: Annotated[str, BeforeValidator(clean_url)] = Field(description="The page to read.")
+    max_chars: Annotated[
+        int,
+        Field(ge=MIN_MAIN_TEXT, le=MAX_CHARS, description="Where to cut the content."),
+        between(MIN_MAIN_TEXT, MAX_CHARS),
+    ] = DEFAULT_CHARS
+
+
+class ExtractUrlResult(BaseModel):
+    url: str = Field(description="The page's address, after any redirects.")
+    title: str | None = Field(description="The page's title.")
+    content: str | None = Field(description="Its main text, as Markdown.")
+    truncated: bool = Field(description="Whether the content was cut short.")
+
+
+class ExtractUrl(TaskType):
+    name = "extract_url"
+    description = "Read a web page and get its main text as Markdown."
+    passes_if = (
+        f"The page answered 2xx, has at least {MIN_MAIN_TEXT} characters of main text, and is not "
+        "a bot wall, a login wall or a script shell."
+    )
+    example = {"url": "https://example.com/about"}
+    input_model = ExtractUrlInput
+    result_model = ExtractUrlResult
+
+    def subject(self, asked: Json) -> Subject:
+        return Subject(field="url", url=asked["url"], region=region_of(host_of(asked["url"])))
+
+    def judge(self, asked: Json, answer: Json) -> Verdict:
+        """Beside the result's fields, an answer may have `http_status` and `blocked`."""
+        whole = content if isinstance(content := answer.get("content"), str) else ""
+        page = sendable(whole[:MAX_CHARS]).strip()
+        was_cut = len(whole) > MAX_CHARS or answer.get("truncated") is True
+        result = {
+            "url": vendor_url(answer.get("url")) or asked["url"],
+            "title": vendor_text(answer.get("title")),
+            "content": page[: asked["max_chars"]] or None,
+            "truncated": was_cut or len(page) > asked["max_chars"],
+        }
+        # The whole page is judged, so a small `max_chars` cannot change the verdict.
+        return decided(result, _reason_to_fail(asked, answer, result, page))
+
+    def recheck(self, asked: Json, result: Json) -> Verdict | None:
+        return None if result.get("truncated") else self.check(asked, result)
+
+    def is_correct(self, expected: Json, result: Json) -> bool:
+        """`expected` gives phrases that `content` or `title` must contain, or the final `url`.
+
+        A list of phrases means all of them. Case, accents, punctuation and markup are ignored.
+        """
+        return all(
+            same_page(one, result["url"]) if field == "url" else mentions(result.get(field), one)
+            for field, value in expected.items()
+            for one in listed(value)
+        )
+
+
+def _reason_to_fail(asked: Json, answer: Json, result: Json, page: str) -> str | None:
+    if answer.get("blocked") is True:
+        return "blocked"
+    status = whole_number(answer.get("http_status"), least=100, most=999)
+    if status is not None and not 200 <= status < 300:
+        return f"http_status:{status}"
+    text = main_text(page)
+    if is_wall(title=result["title"] or "", text=text):
+        return "blocked"
+    if was_sent_to_log_in(asked_url=asked["url"], final_url=result["url"]):
+        return "blocked"
+    if not page and status is None:
+        return "no_result"
+    return "too_short" if len(text) < MIN_MAIN_TEXT else None

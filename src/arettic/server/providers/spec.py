@@ -32,3 +32,13 @@ class Reply:
     latency_ms: int = 0
     # The call gave up waiting for our own rate limit, which counts against no tool.
     blameless: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class KeyCheck:
+    """What came of trying a vendor's key."""
+
+    provider: str
+    ok: bool
+    # What is wrong, or else what the vendor says is left. It never quotes the vendor.
+    detail: str

@@ -1,0 +1,98 @@
+"""Simulated Hunter."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from arettic.sandbox import script
+
+Endpoint = Callable[[web.Request], Awaitable[dict[str, Any]]]
+
+
+class _Refused(Exception):
+    """Carries an HTTP status and the id of Hunter's error."""
+
+
+def _enveloped(endpoint: Endpoint) -> Handler:
+    async def handle(request: web.Request) -> web.Response:
+        try:
+            if script.is_refused(request.headers.get("X-API-KEY")):
+                raise _Refused(401, "authentication_failed")
+            return web.json_response({"data": await endpoint(request), "meta": {}})
+        except _Refused as refused:
+            status, error_id = refused.args
+            error = {"id": error_id, "code": status, "details": "Simulated."}
+            return web.json_response({"errors": [error]}, status=status)
+
+    return handle
+
+
+async def _play(request: web.Request, subject: str, trigger: str) -> set[str]:
+    words = await script.play(request, "hunter", subject, trigger)
+    if "claimed" in words:
+        raise _Refused(451, "claimed_email")
+    # The finder alone reports a miss with HTTP 200.
+    if "notfound" in words and request.path != "/v2/email-finder":
+        raise _Refused(404, "not_found")
+    return words
+
+
+async def _verifier(request: web.Request) -> dict[str, Any]:
+    email = request.query["email"]
+    words = await _play(request, email, script.local_part(email))
+    status = script.verdict(words, catch_all="accept_all")
+    return {"status": status, "email": email, "accept_all": status == "accept_all"}
+
+
+async def _finder(request: web.Request) -> dict[str, Any]:
+    email = script.guessed_email(request)
+    words = await _play(request, email, request.query["first_name"])
+    return {"email": None if "notfound" in words else email, "domain": request.query["domain"]}
+
+
+async def _company(request: web.Request) -> dict[str, Any]:
+    domain = request.query["domain"]
+    label = script.first_label(domain)
+    known = {"name": f"{label.title()} Works", "domain": domain}
+    if "partial" in await _play(request, domain, label):
+        return known
+    return known | {
+        "description": "A simulated company.",
+        "category": {"industry": "Software"},
+        "metrics": {"employees": "51-250"},
+        "geo": {"country": "United States"},
+        "linkedin": {"handle": f"company/{label}"},
+    }
+
+
+async def _person(request: web.Request) -> dict[str, Any]:
+    subject = request.query.get("email") or request.query["linkedin_handle"]
+    handle, _, domain = subject.partition("@")
+    words = await _play(request, subject, handle)
+    domain = domain or "example.com"
+    return {
+        "name": {"fullName": handle.replace(".", " ").title()},
+        "location": "Austin, Texas, United States",
+        "employment": {
+            "name": f"{script.first_label(domain).title()} Works",
+            "domain": domain,
+            "title": None if "partial" in words else "Head of Operations",
+        },
+        "linkedin": {"handle": handle},
+    }
+
+
+async def _account(request: web.Request) -> dict[str, Any]:
+    await _play(request, "", "")
+    return {"plan_name": "Starter", "requests": {"credits": {"used": 500, "available": 2000}}}
+
+
+ROUTES = (
+    web.get("/v2/email-verifier", _enveloped(_verifier)),
+    web.get("/v2/email-finder", _enveloped(_finder)),
+    web.get("/v2/companies/find", _enveloped(_company)),
+    web.get("/v2/people/find", _enveloped(_person)),
+    web.get("/v2/account", _enveloped(_account)),
+)

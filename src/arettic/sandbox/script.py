@@ -1,0 +1,87 @@
+"""How a simulated vendor behaves. The words in the input decide, so nothing needs scripting."""
+
+import asyncio
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from aiohttp import web
+from anyascii import anyascii
+
+VENDOR_IDS = ("hunter", "zerobounce", "neverbounce", "exa")
+# Every key is accepted but this one, and none at all.
+WRONG_KEY = "wrong-key"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    vendor: str
+    path: str
+    # The email, query, domain or URL asked about. A finder's is the address that it would give.
+    subject: str
+
+
+class Script:
+    def __init__(self, *, records: bool, latency_seconds: float = 0) -> None:
+        self.calls: list[Call] = []
+        self.latency_seconds = latency_seconds
+        self._records = records
+        self._has_flaked: set[str] = set()
+        self._gates: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
+
+    def open_gate(self, subject: str) -> None:
+        self._gates[subject].set()
+
+    async def play(self, call: Call, trigger: str) -> set[str]:
+        """Acts out what all vendors do alike, and gives the words that act at this one."""
+        if self._records:
+            self.calls.append(call)
+        words = set(re.split(r"[.+_-]", trigger.lower()))
+        if call.vendor not in words and not words.isdisjoint(VENDOR_IDS):
+            words = set()
+        if "gate" in words:
+            await self._gates[call.subject].wait()
+        if self.latency_seconds:
+            await asyncio.sleep(self.latency_seconds)
+        if "timeout" in words:
+            await asyncio.Event().wait()
+        if "flaky" in words and call.subject not in self._has_flaked:
+            self._has_flaked.add(call.subject)
+            words.add("error")
+        if "error" in words:
+            raise web.HTTPInternalServerError
+        if "garbage" in words:
+            raise web.HTTPOk(text="<html><h1>Back soon</h1></html>", content_type="text/html")
+        return words
+
+
+SCRIPT = web.AppKey("script", Script)
+
+
+async def play(request: web.Request, vendor: str, subject: str, trigger: str) -> set[str]:
+    return await request.app[SCRIPT].play(Call(vendor, request.path, subject), trigger)
+
+
+def is_refused(key: str | None) -> bool:
+    return not key or key == WRONG_KEY
+
+
+def local_part(email: str) -> str:
+    return email.rpartition("@")[0]
+
+
+def first_label(host: str) -> str:
+    return host.removeprefix("www.").partition(".")[0]
+
+
+def verdict(words: set[str], *, catch_all: str) -> str:
+    """A verifier's verdict. Vendors differ only in how they spell a catch-all."""
+    if "catchall" in words:
+        return catch_all
+    return next((word for word in ("unknown", "invalid") if word in words), "valid")
+
+
+def guessed_email(request: web.Request) -> str:
+    """first.last@domain. The first name's words stay in it, and so act at the verifier too."""
+    name = f"{request.query['first_name']}.{request.query['last_name']}"
+    return f"{re.sub('[^a-z0-9.+_-]', '', anyascii(name).lower())}@{request.query['domain']}"

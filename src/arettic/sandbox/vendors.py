@@ -1,0 +1,79 @@
+"""Hunter, ZeroBounce, NeverBounce and Exa, simulated in their own wire formats on one port."""
+
+import asyncio
+import socket
+import threading
+from typing import Any, Self
+
+from aiohttp import web
+
+from arettic.sandbox import exa, hunter, neverbounce, zerobounce
+from arettic.sandbox.script import SCRIPT, VENDOR_IDS, Call, Script
+
+HOST = "127.0.0.1"
+BACKLOG = 2048
+# Calls that were told never to answer are cut off this long after the sandbox closes.
+SHUTDOWN_SECONDS = 0.05
+
+
+async def serve(script: Script, listener: socket.socket, until: asyncio.Event) -> None:
+    app = web.Application()
+    app[SCRIPT] = script
+    app.add_routes([*hunter.ROUTES, *zerobounce.ROUTES, *neverbounce.ROUTES, *exa.ROUTES])
+    runner = web.AppRunner(
+        app, access_log=None, handler_cancellation=True, shutdown_timeout=SHUTDOWN_SECONDS
+    )
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener, backlog=BACKLOG).start()
+        await until.wait()
+    finally:
+        await runner.cleanup()
+
+
+class SandboxVendors:
+    """Serves the simulated vendors on a thread of its own, for as long as the `with` lasts."""
+
+    def __init__(self) -> None:
+        self._script = Script(records=True)
+        self._closing = asyncio.Event()
+
+    def __enter__(self) -> Self:
+        # The port listens from here on, so a call that beats the thread just waits for it.
+        listener = socket.create_server((HOST, 0), backlog=BACKLOG)
+        self.url = f"http://{HOST}:{listener.getsockname()[1]}"
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._run, args=[listener], daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join()
+
+    def _run(self, listener: socket.socket) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(serve(self._script, listener, self._closing))
+
+    def settings(self) -> dict[str, Any]:
+        """The server's `providers` setting, pointed here."""
+        return {
+            name: {"api_key": f"sandbox-{name}-key", "base_url": self.url, "requests_per_second": 0}
+            for name in VENDOR_IDS
+        }
+
+    @property
+    def calls(self) -> list[Call]:
+        return self._script.calls
+
+    @property
+    def latency_seconds(self) -> float:
+        return self._script.latency_seconds
+
+    @latency_seconds.setter
+    def latency_seconds(self, seconds: float) -> None:
+        self._script.latency_seconds = seconds
+
+    def open_gate(self, subject: str) -> None:
+        """Lets calls about this subject past their `gate`, now and from now on."""
+        self._loop.call_soon_threadsafe(self._script.open_gate, subject)

@@ -1,0 +1,77 @@
+"""The operator's account with a vendor: its adapters, joined to a key and an address."""
+
+from yarl import URL
+
+from arettic.rules.base import Json
+from arettic.server.providers.adapter import Adapter, Http, Vendor
+from arettic.server.providers.caller import LiveTool, within
+from arettic.server.providers.pace import Attempt, Pace
+from arettic.server.providers.problems import CallFailed
+from arettic.server.providers.spec import KeyCheck, ToolSpec
+from arettic.server.providers.wire import Wire
+from arettic.server.settings.vendors import VendorSettings
+
+_TOOL_NAMES = {
+    "find_email": "Email Finder",
+    "verify_email": "Email Verifier",
+    "enrich_company": "Company Enrichment",
+    "enrich_person": "Person Enrichment",
+    "web_search": "Web Search",
+    "extract_url": "Page Reader",
+}
+
+
+def tool_id(provider: str, task_type: str) -> str:
+    return f"{provider}-{task_type}".replace("_", "-")
+
+
+def tool_name(maker: str, task_type: str) -> str:
+    return f"{maker} {_TOOL_NAMES[task_type]}"
+
+
+class Account:
+    def __init__(self, vendor: Vendor, settings: VendorSettings, pace: Pace, wire: Wire) -> None:
+        self._vendor = vendor
+        self._pace = pace
+        self._wire = wire
+        self._key = settings.key
+        self._headers = {name: text.format(key=self._key) for name, text in vendor.headers.items()}
+        self._origin = vendor.origin or ""
+        if settings.base_url:
+            # A vendor's paths are its own. Software that the operator hosts may sit under one.
+            url = URL(str(settings.base_url))
+            self._origin = str(url.origin() if vendor.origin else url).rstrip("/")
+        self.configured = bool(self._key if vendor.origin else self._origin)
+
+    def tools(self) -> list[tuple[ToolSpec, LiveTool]]:
+        return [self._tool(adapter) for adapter in self._vendor.adapters]
+
+    async def check(self, *, timeout_seconds: float) -> KeyCheck:
+        attempt = Attempt(self._pace, timeout_seconds)
+        try:
+            note = await within(attempt, self._vendor.check(self._http(attempt)))
+        except CallFailed as failed:
+            return KeyCheck(self._vendor.id, ok=False, detail=str(failed))
+        return KeyCheck(self._vendor.id, ok=True, detail=note or "A trial request was answered.")
+
+    def _http(self, attempt: Attempt) -> Http:
+        return Http(self._wire, attempt, self._origin, self._key, self._headers)
+
+    def _tool(self, adapter: Adapter) -> tuple[ToolSpec, LiveTool]:
+        vendor = self._vendor
+        switch = "API_KEY" if vendor.origin else "BASE_URL"
+        spec = ToolSpec(
+            id=tool_id(vendor.id, adapter.task_type),
+            name=tool_name(vendor.name, adapter.task_type),
+            task_type=adapter.task_type,
+            provider=vendor.id,
+            provider_name=vendor.name,
+            default_price=adapter.default_price,
+            configured=self.configured,
+            turned_on_by=f"ARETTIC_PROVIDERS__{vendor.id.upper()}__{switch}",
+        )
+
+        async def run(attempt: Attempt, asked: Json) -> Json | None:
+            return await adapter.translate(self._http(attempt), asked)
+
+        return spec, LiveTool(spec.id, self._pace, run)

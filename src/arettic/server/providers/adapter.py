@@ -1,0 +1,102 @@
+"""All that a vendor's file needs. An adapter only translates, to and from the vendor's format."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from arettic.rules.base import Json
+from arettic.server.providers.pace import Attempt
+from arettic.server.providers.problems import Problem
+from arettic.server.providers.wire import Response, Wire
+
+__all__ = [
+    "Adapter",
+    "Http",
+    "Json",
+    "Problem",
+    "Response",
+    "Vendor",
+    "credits_left",
+    "dig",
+    "entries",
+    "word",
+]
+
+# A vendor is told to give up a little before we do, so that its own verdict reaches us.
+VENDORS_SHARE_OF_TIMEOUT = 0.85
+
+
+@dataclass(frozen=True, slots=True)
+class Http:
+    """Requests to one vendor, within one attempt."""
+
+    wire: Wire
+    attempt: Attempt
+    origin: str
+    key: str = field(repr=False)
+    headers: Mapping[str, str] = field(repr=False)
+
+    async def get(self, path: str, params: Mapping[str, str | int] | None = None) -> Response:
+        await self.attempt.take_turn()
+        return await self.wire.send("GET", self.origin + path, headers=self.headers, params=params)
+
+    async def post(self, path: str, body: Json, *, headers: Json | None = None) -> Response:
+        await self.attempt.take_turn()
+        all_headers = {**self.headers, **(headers or {})}
+        return await self.wire.send("POST", self.origin + path, headers=all_headers, body=body)
+
+    @property
+    def seconds_to_spare(self) -> float:
+        return self.attempt.seconds_left * VENDORS_SHARE_OF_TIMEOUT
+
+    def patience(self, *, at_least: int, at_most: int) -> int:
+        """The whole seconds to send as the vendor's own timeout, within the range it accepts."""
+        return max(at_least, min(int(self.seconds_to_spare), at_most))
+
+
+@dataclass(frozen=True, slots=True)
+class Adapter:
+    task_type: str
+    # Gives the result's fields for a cleaned input, or None where the vendor has no record.
+    translate: Callable[[Http, Json], Awaitable[Json | None]]
+    default_price: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Vendor:
+    id: str
+    name: str
+    # None for software that the operator hosts, which a base URL turns on in place of a key.
+    origin: str | None
+    # Headers of every request. `{key}` stands for the operator's key.
+    headers: Mapping[str, str] = field(default_factory=dict)
+    requests_per_second: float
+    adapters: tuple[Adapter, ...]
+    # Tries the key, raising as an adapter would. It may return a sentence about the account.
+    check: Callable[[Http], Awaitable[str | None]]
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """The value under nested keys, or None where a level is missing, null or not an object."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def word(value: Any, *keys: str) -> str:
+    """Like `dig`, for a code or a verdict: lower-case text, or "" for anything else."""
+    found = dig(value, *keys)
+    return found.strip().lower() if isinstance(found, str) else ""
+
+
+def entries(value: Any, *keys: str) -> list[Json]:
+    """Like `dig`, for a list: the objects in it."""
+    found = dig(value, *keys)
+    return [entry for entry in found if isinstance(entry, dict)] if isinstance(found, list) else []
+
+
+def credits_left(response: Response, remaining: float) -> str:
+    """How a key check ends where the vendor tells the balance."""
+    if remaining <= 0:
+        raise response.failure(Problem.no_credit)
+    return f"The account has {remaining:,.10g} credits left."

@@ -1,0 +1,143 @@
+"""The tools of test mode. The input alone decides the outcome, and no vendor is called."""
+
+import re
+from urllib.parse import urlsplit
+
+from anyascii import anyascii
+
+from arettic.rules.base import Json
+from arettic.server.providers.account import tool_id, tool_name
+from arettic.server.providers.spec import Reply, ToolSpec
+
+# Two parts of this length, and the dot between them, fit in an address's 64 characters.
+MAX_NAME_PART = 31
+
+_FAILURES = {
+    "notfound": Reply(),
+    "error": Reply(failure="provider_error"),
+    "timeout": Reply(failure="timeout"),
+}
+_VERDICTS = {"unknown": "unknown", "catchall": "catch_all", "invalid": "invalid"}
+_PAGE = """\
+# A sample page
+
+This text comes from the mock page reader, which answers in test mode without fetching anything.
+A live key would get the main text of the page here, as Markdown, with its menus and footers left
+out.
+
+## What stays the same
+
+The answer has the fields of a live one and has passed the same check, so code that works on this
+page will work on a real one.
+"""
+
+
+def call(task_type: str, asked: Json) -> Reply:
+    trigger = _trigger(asked).casefold()
+    answer, _ = _MOCKS[task_type]
+    return _FAILURES.get(trigger) or Reply(answer(asked, trigger))
+
+
+def _trigger(asked: Json) -> str:
+    if email := asked.get("email"):
+        return str(email).rpartition("@")[0]
+    if first_name := asked.get("first_name"):
+        return str(first_name)
+    if query := asked.get("query"):
+        return str(next(iter(query.split()), ""))
+    host = asked.get("domain") or urlsplit(asked.get("url") or asked["linkedin_url"]).hostname
+    return str(host).removeprefix("www.").partition(".")[0]
+
+
+def _slug(name: str) -> str:
+    return re.sub("[^a-z0-9]", "", anyascii(name).lower())[:MAX_NAME_PART] or "x"
+
+
+def _company_name(domain: str) -> str:
+    return f"{domain.partition('.')[0].title()} Inc."
+
+
+def _find_email(asked: Json, trigger: str) -> Json:
+    return {
+        "email": f"{_slug(asked['first_name'])}.{_slug(asked['last_name'])}@{asked['domain']}",
+        "verification_status": _VERDICTS.get(trigger, "valid"),
+    }
+
+
+def _verify_email(asked: Json, trigger: str) -> Json:
+    return {"email": asked["email"], "status": _VERDICTS.get(trigger, "valid")}
+
+
+def _enrich_company(asked: Json, trigger: str) -> Json:
+    domain = asked["domain"]
+    known = {"name": _company_name(domain), "domain": domain}
+    if trigger == "partial":
+        return known
+    return known | {
+        "description": "A made-up company that answers in test mode.",
+        "industry": "Software",
+        "employee_count": 120,
+        "employee_range": "51-200",
+        "country": "United States",
+        "linkedin_url": f"https://www.linkedin.com/company/{_slug(domain.partition('.')[0])}",
+    }
+
+
+def _enrich_person(asked: Json, trigger: str) -> Json:
+    first, last = asked.get("first_name") or "Emily", asked.get("last_name") or "Carter"
+    domain = asked.get("domain") or (asked.get("email") or "example.com").rpartition("@")[2]
+    profile = f"https://www.linkedin.com/in/{_slug(first)}-{_slug(last)}"
+    return {
+        "full_name": f"{first} {last}",
+        "title": None if trigger == "partial" else "Head of Operations",
+        "company": _company_name(domain),
+        "company_domain": domain,
+        "location": "Austin, Texas, United States",
+        "linkedin_url": asked.get("linkedin_url") or profile,
+    }
+
+
+def _web_search(asked: Json, trigger: str) -> Json:
+    found = 2 if trigger == "partial" else asked["n"]
+    return {
+        "results": [
+            {
+                "url": f"https://example.com/results/{rank}",
+                "title": f"Result {rank} for {asked['query']}",
+                "snippet": "A made-up result that answers in test mode.",
+            }
+            for rank in range(1, found + 1)
+        ]
+    }
+
+
+def _extract_url(asked: Json, trigger: str) -> Json:
+    if trigger == "blocked":
+        return {"url": asked["url"], "blocked": True}
+    return {"url": asked["url"], "title": "A sample page", "content": _PAGE}
+
+
+# What answers each task type, and its price.
+_MOCKS = {
+    "find_email": (_find_email, 38),
+    "verify_email": (_verify_email, 6),
+    "enrich_company": (_enrich_company, 30),
+    "enrich_person": (_enrich_person, 50),
+    "web_search": (_web_search, 10),
+    "extract_url": (_extract_url, 3),
+}
+
+SPECS = tuple(
+    ToolSpec(
+        id=tool_id("mock", task_type),
+        name=tool_name("Mock", task_type),
+        task_type=task_type,
+        provider="mock",
+        provider_name="Arettic Mock Provider",
+        default_price=price,
+        configured=True,
+        regions=("GLOBAL", "US"),
+        is_mock=True,
+    )
+    for task_type, (_, price) in _MOCKS.items()
+)

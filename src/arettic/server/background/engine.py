@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import structlog
 from sqlalchemy import exc
@@ -18,9 +18,6 @@ from arettic.server.background.heartbeat import Heartbeat
 from arettic.server.clock import HOUR, system_clock
 from arettic.server.errors import Refusal, StartupError, invariant
 from arettic.server.settings import Settings
-
-if TYPE_CHECKING:
-    from arettic.server.background.queues import Queues
 
 T = TypeVar("T")
 Callback = Callable[[], Awaitable[None]]
@@ -138,7 +135,7 @@ class Engine:
         self._heartbeat = Heartbeat(
             self._database, process_id=process_id, silence_seconds=self._silence_seconds
         )
-        self._queues: Queues = Queues(
+        self._queues = Queues(
             self._database,
             process_id=process_id,
             run_task=lambda name, subject_id: self._hand_over(

@@ -1,5 +1,33 @@
 """Email and webhooks, written with the change that causes them and sent after it."""
 
-from arettic.server.outbox.write import Event, emit, send_email
+from arettic.server.outbox.courier import Courier
+from arettic.server.outbox.endpoints import (
+    AddedWebhook,
+    NewWebhook,
+    WebhookAnswer,
+    WebhookList,
+    add_webhook,
+    list_webhooks,
+    remove_webhook,
+)
+from arettic.server.outbox.history import DeliveryAnswer, DeliveryPage, list_deliveries, resend
+from arettic.server.outbox.tables import Event
+from arettic.server.outbox.write import emit, send_email
 
-__all__ = ["Event", "emit", "send_email"]
+__all__ = [
+    "AddedWebhook",
+    "Courier",
+    "DeliveryAnswer",
+    "DeliveryPage",
+    "Event",
+    "NewWebhook",
+    "WebhookAnswer",
+    "WebhookList",
+    "add_webhook",
+    "emit",
+    "list_deliveries",
+    "list_webhooks",
+    "remove_webhook",
+    "resend",
+    "send_email",
+]

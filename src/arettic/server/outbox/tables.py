@@ -1,52 +1,69 @@
-from sqlalchemy import Column, Index, Integer, LargeBinary, Table, Text
+from dataclasses import dataclass
+from typing import Literal
 
-from arettic.server.store import Id, Moment, metadata
+from sqlalchemy import Index
 
-# Mail that is still to be sent. A row goes as soon as a mail server has taken it.
-emails = Table(
-    "emails",
-    metadata,
-    Column("id", Id, primary_key=True),
-    Column("sealed_message", LargeBinary, nullable=False),
-    Column("created_at", Moment, nullable=False),
-    Column("attempts", Integer, nullable=False),
-    Column("due_at", Moment, nullable=False),
-    Index("emails_due", "due_at"),
+from arettic.server.store.records import Records, partial_index
+
+Event = Literal[
+    "job.completed", "approval.requested", "approval.decided", "dispute.decided", "balance.low"
+]
+DeliveryStatus = Literal["pending", "delivered", "failed"]
+
+
+@dataclass(slots=True)
+class Email:
+    """Mail that is still to be sent. The row goes as soon as a mail server has taken it."""
+
+    id: str
+    sealed_message: bytes
+    created_at: int
+    due_at: int
+    attempts: int = 0
+
+
+@dataclass(slots=True)
+class Webhook:
+    id: str
+    org_id: str
+    url: str
+    sealed_secret: bytes
+    created_at: int
+    disabled_reason: str | None = None
+
+
+@dataclass(slots=True)
+class Delivery:
+    """One event for one endpoint."""
+
+    id: str
+    # No foreign key: an endpoint removed at the same moment must not fail the purchase that emits.
+    webhook_id: str
+    org_id: str
+    event: Event
+    sealed_body: bytes
+    created_at: int
+    # Set while the status is `pending`, and only then.
+    due_at: int | None
+    status: DeliveryStatus = "pending"
+    attempts: int = 0
+    last_attempt_at: int | None = None
+    last_http_status: int | None = None
+    last_error: str | None = None
+
+
+emails = Records("emails", Email, Index("emails_due", "due_at"), changing=("due_at", "attempts"))
+
+webhooks = Records(
+    "webhooks", Webhook, Index("webhooks_of_org", "org_id"), changing=("disabled_reason",)
 )
 
-webhooks = Table(
-    "webhooks",
-    metadata,
-    Column("id", Id, primary_key=True),
-    Column("org_id", Id, nullable=False),
-    Column("url", Text, nullable=False),
-    Column("sealed_secret", LargeBinary, nullable=False),
-    Column("created_at", Moment, nullable=False),
-    # Null while the endpoint takes events.
-    Column("disabled_reason", Text),
-    Index("webhooks_of_org", "org_id"),
-)
-
-# One event for one endpoint. There is no foreign key, so that an endpoint removed at the same
-# moment cannot fail the purchase that emits the event.
-webhook_deliveries = Table(
+deliveries = Records(
     "webhook_deliveries",
-    metadata,
-    Column("id", Id, primary_key=True),
-    Column("webhook_id", Id, nullable=False),
-    Column("org_id", Id, nullable=False),
-    Column("event", Text, nullable=False),
-    Column("sealed_body", LargeBinary, nullable=False),
-    Column("created_at", Moment, nullable=False),
-    Column("status", Text, nullable=False),
-    Column("attempts", Integer, nullable=False),
-    # Null unless the status is `pending`.
-    Column("due_at", Moment),
-    Column("last_attempt_at", Moment),
-    Column("last_http_status", Integer),
-    Column("last_error", Text),
-    Index("webhook_deliveries_due", "due_at", "webhook_id"),
+    Delivery,
+    partial_index("webhook_deliveries_due", "due_at", where="due_at IS NOT NULL"),
     Index("webhook_deliveries_of_webhook", "webhook_id", "due_at"),
     Index("webhook_deliveries_of_org", "org_id", "id"),
     Index("webhook_deliveries_by_age", "created_at"),
+    changing=("due_at", "status", "attempts", "last_attempt_at", "last_http_status", "last_error"),
 )

@@ -65,12 +65,13 @@ def _create_tables() -> None:
     op.create_index("counters_by_expiry", "counters", ["expires_at"])
     op.create_table(
         "emails",
-        sa.Column("id", ID, nullable=False),
-        sa.Column("sealed_message", sa.LargeBinary(), nullable=False),
-        sa.Column("created_at", sa.BigInteger(), nullable=False),
-        sa.Column("attempts", sa.Integer(), nullable=False),
-        sa.Column("due_at", sa.BigInteger(), nullable=False),
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("sealed_message", sa.LargeBinary(), autoincrement=False, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("due_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("attempts", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.PrimaryKeyConstraint("id", name="emails_pk"),
+        info={"append_only": False},
     )
     op.create_index("emails_due", "emails", ["due_at"])
     op.create_table(
@@ -129,33 +130,41 @@ def _create_tables() -> None:
     op.create_index("transfers_by_time", "transfers", ["org_id", "at"])
     op.create_table(
         "webhook_deliveries",
-        sa.Column("id", ID, nullable=False),
-        sa.Column("webhook_id", ID, nullable=False),
-        sa.Column("org_id", ID, nullable=False),
-        sa.Column("event", sa.Text(), nullable=False),
-        sa.Column("sealed_body", sa.LargeBinary(), nullable=False),
-        sa.Column("created_at", sa.BigInteger(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("attempts", sa.Integer(), nullable=False),
-        sa.Column("due_at", sa.BigInteger(), nullable=True),
-        sa.Column("last_attempt_at", sa.BigInteger(), nullable=True),
-        sa.Column("last_http_status", sa.Integer(), nullable=True),
-        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("webhook_id", ID, autoincrement=False, nullable=False),
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("event", ID, autoincrement=False, nullable=False),
+        sa.Column("sealed_body", sa.LargeBinary(), autoincrement=False, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("due_at", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("status", ID, autoincrement=False, nullable=False),
+        sa.Column("attempts", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("last_attempt_at", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("last_http_status", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("last_error", ID, autoincrement=False, nullable=True),
         sa.PrimaryKeyConstraint("id", name="webhook_deliveries_pk"),
+        info={"append_only": False},
     )
     op.create_index("webhook_deliveries_by_age", "webhook_deliveries", ["created_at"])
-    op.create_index("webhook_deliveries_due", "webhook_deliveries", ["due_at", "webhook_id"])
+    op.create_index(
+        "webhook_deliveries_due",
+        "webhook_deliveries",
+        ["due_at"],
+        sqlite_where=sa.text("due_at IS NOT NULL"),
+        postgresql_where=sa.text("due_at IS NOT NULL"),
+    )
     op.create_index("webhook_deliveries_of_org", "webhook_deliveries", ["org_id", "id"])
     op.create_index("webhook_deliveries_of_webhook", "webhook_deliveries", ["webhook_id", "due_at"])
     op.create_table(
         "webhooks",
-        sa.Column("id", ID, nullable=False),
-        sa.Column("org_id", ID, nullable=False),
-        sa.Column("url", sa.Text(), nullable=False),
-        sa.Column("sealed_secret", sa.LargeBinary(), nullable=False),
-        sa.Column("created_at", sa.BigInteger(), nullable=False),
-        sa.Column("disabled_reason", sa.Text(), nullable=True),
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("url", ID, autoincrement=False, nullable=False),
+        sa.Column("sealed_secret", sa.LargeBinary(), autoincrement=False, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("disabled_reason", ID, autoincrement=False, nullable=True),
         sa.PrimaryKeyConstraint("id", name="webhooks_pk"),
+        info={"append_only": False},
     )
     op.create_index("webhooks_of_org", "webhooks", ["org_id"])
     op.create_table(

@@ -65,6 +65,8 @@ class TaskType(ABC):
     input_model: ClassVar[type[Input]]
     result_model: ClassVar[type[BaseModel]]
     needs_verifier: ClassVar[bool] = False
+    # The part of the rule that nobody can check again from the result alone.
+    taken_on_trust: ClassVar[str | None] = None
 
     @property
     def pass_rule(self) -> str:

@@ -58,8 +58,8 @@ class EnrichPerson(TaskType):
 
     def subject(self, asked: Json) -> Subject:
         email = asked.get("email")
-        domain = domain_of(email) if email else asked.get("domain")
-        if domain is None:
+        domain: str = domain_of(email) if email else asked.get("domain", "")
+        if not domain:
             return Subject(field="linkedin_url")
         return Subject(
             field="email" if email else "domain",

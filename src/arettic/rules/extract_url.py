@@ -43,6 +43,7 @@ class ExtractUrl(TaskType):
     example = {"url": "https://example.com/about"}
     input_model = ExtractUrlInput
     result_model = ExtractUrlResult
+    taken_on_trust = "that the page answered 2xx"
 
     def subject(self, asked: Json) -> Subject:
         return Subject(field="url", url=asked["url"], region=region_of(host_of(asked["url"])))

@@ -32,6 +32,7 @@ class FindEmail(TaskType):
     input_model = FindEmailInput
     result_model = FindEmailResult
     needs_verifier = True
+    taken_on_trust = "that the verifier gave the status shown"
 
     def subject(self, asked: Json) -> Subject:
         domain = asked["domain"]

@@ -19,8 +19,7 @@ _LONGEST_PLACEHOLDER = 40
 
 # Zero-width spaces, soft hyphens and the direction marks that come along with copied text.
 _INVISIBLE = re.compile("[\u00ad\u180e\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-# Joiners spell Persian and Indic words, so they stay between two characters beyond ASCII.
-_IDLE_JOINER = re.compile("(?<![^\x00-\x7f])[\u200c\u200d]+|[\u200c\u200d]++(?![^\x00-\x7f])")
+_JOINERS = re.compile("[\u200c\u200d]+")
 _UNSENDABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _BREAK = re.compile("[\t\r\n]")
 _WORD = re.compile("[a-z0-9]+")
@@ -30,8 +29,15 @@ def tidy(text: str) -> str:
     """Without outer or invisible spaces, and with each run of other spaces as one."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
-        text = unicodedata.normalize("NFC", _IDLE_JOINER.sub("", text))
+        text = unicodedata.normalize("NFC", _JOINERS.sub(_if_spelling, text))
     return " ".join(text.split())
+
+
+def _if_spelling(joiners: re.Match[str]) -> str:
+    """Joiners spell Persian and Indic words, so they stay between two characters beyond ASCII."""
+    start, end = joiners.span()
+    before, after = joiners.string[start - 1 : start], joiners.string[end : end + 1]
+    return "" if before.isascii() or after.isascii() else joiners[0]
 
 
 def clean_text(value: object, *, limit: int, multiline: bool = False) -> str:

@@ -1,0 +1,120 @@
+"""Whether the inputs and results that a buyer kept are the ones on a receipt, and pass."""
+
+import hashlib
+from contextlib import suppress
+from typing import Any
+
+import rfc8785
+
+from arettic.rules import TASK_TYPES
+from arettic.rules.base import InvalidInput, Json, TaskType
+from arettic.rules.hashing import digest
+from arettic.rules.receipts.report import Report
+from arettic.rules.receipts.saved import saved_inputs, saved_results
+from arettic.rules.receipts.shape import Attempt, Receipt
+
+
+def check_evidence(report: Report, receipt: Receipt, inputs: object, results: object) -> None:
+    task = TASK_TYPES.get(receipt.task_type)
+    asked: dict[int, Json] = {}
+    delivered: dict[int, Json] = {}
+    if inputs is None:
+        report.not_checked("inputs", "The hashes of the request and its inputs. Give --input.")
+    elif task is None:
+        report.not_checked("inputs", "The inputs, as this release does not know the task type.")
+    else:
+        asked = _matching_inputs(report, receipt, task, inputs)
+    if results is not None:
+        delivered = _matching_results(report, receipt, results)
+    elif any(attempt.result_hash for attempt in receipt.items):
+        report.not_checked("results", "The hashes of the results. Give --result.")
+    for attempt in receipt.last_attempts:
+        _check_rule(report, attempt, task, asked.get(attempt.index), delivered.get(attempt.index))
+
+
+def _matching_inputs(
+    report: Report, receipt: Receipt, task: TaskType, saved: object
+) -> dict[int, Json]:
+    """The cleaned inputs, by index, that are the ones on the receipt."""
+    try:
+        raws = saved_inputs(saved, receipt)
+    except ValueError as misfit:
+        report.problem("inputs", str(misfit))
+        return {}
+    matching: dict[int, Json] = {}
+    identity: list[object] = []
+    for attempt, raw in zip(receipt.last_attempts, raws, strict=True):
+        cleaned = None
+        with suppress(InvalidInput):
+            cleaned = task.clean(raw)
+        identity.append(raw if cleaned is None else cleaned)
+        if cleaned is not None and digest(cleaned) == attempt.input_hash:
+            matching[attempt.index] = cleaned
+        elif attempt.reason != "invalid_input" or digest(raw) != attempt.input_hash:
+            report.problem("inputs", "The input is not the one on the receipt.", attempt.index)
+            continue
+        report.checked("inputs", "The input matches its hash.", attempt.index)
+    # A receipt does not say whether its request named a tool or a task type.
+    named = ({"tool_id": receipt.substituted_for or receipt.tool_id}, {"task_type": task.name})
+    if any(digest(name | {"inputs": identity}) == receipt.request_hash for name in named):
+        report.checked("inputs", "The request matches its hash.")
+    else:
+        report.problem("inputs", "request_hash is not the hash of this tool and these inputs.")
+    return matching
+
+
+def _matching_results(report: Report, receipt: Receipt, saved: object) -> dict[int, Json]:
+    """The results, by index, that are the ones on the receipt."""
+    try:
+        results = saved_results(saved, receipt)
+    except ValueError as misfit:
+        report.problem("results", str(misfit))
+        return {}
+    matching: dict[int, Json] = {}
+    for attempt in receipt.last_attempts:
+        index, result = attempt.index, results.get(attempt.index)
+        if attempt.result_hash is None:
+            if result is not None:
+                report.problem("results", "The receipt shows no result as delivered.", index)
+        elif index not in results:
+            report.not_checked("results", "A result that the saved answer leaves out.", index)
+        elif result is None:
+            report.problem("results", "A result was delivered, but the file has none.", index)
+        elif isinstance(result, dict) and _exact_digest(result) == attempt.result_hash:
+            matching[index] = result
+            report.checked("results", "The result matches its hash.", index)
+        else:
+            report.problem("results", "The result is not the one that was delivered.", index)
+    return matching
+
+
+def _exact_digest(result: Any) -> str | None:
+    # `digest` gives a form to values that have none, which would let a changed result through.
+    try:
+        return hashlib.sha256(rfc8785.dumps(result)).hexdigest()
+    except ValueError:
+        return None
+
+
+def _check_rule(
+    report: Report, attempt: Attempt, task: TaskType | None, asked: Json | None, result: Json | None
+) -> None:
+    def not_checked(message: str) -> None:
+        report.not_checked("pass_rule", message, attempt.index)
+
+    if attempt.status == "failed":
+        not_checked("The reason for a failure, which only the provider's whole answer shows.")
+    elif task is None or task.version != attempt.check_version:
+        not_checked("The pass rule, as this release does not know its version.")
+    elif asked is None or result is None:
+        not_checked("The pass rule, which needs both the input and the result.")
+    elif (verdict := task.recheck(asked, result)) is None:
+        not_checked("The pass rule, which judged more than the truncated result shows.")
+    elif (verdict.status, verdict.reason) != (attempt.status, attempt.reason):
+        found = verdict.reason or verdict.status
+        message = f"The receipt says {attempt.status}, but {task.pass_rule} gives {found}."
+        report.problem("pass_rule", message, attempt.index)
+    else:
+        report.checked("pass_rule", f"{task.pass_rule} gives the same verdict.", attempt.index)
+        if task.taken_on_trust:
+            not_checked(f"The server's word {task.taken_on_trust}.")

@@ -1,1 +1,1 @@
-"""Lead sheets: read, match columns, write back."""
+"""Lead sheets: read, match columns, plan purchases, write back. Knows no HTTP."""

@@ -94,3 +94,7 @@ def test_the_whole_page_is_judged_and_then_cut():
 def test_a_page_of_unfinished_markup_still_gets_a_verdict(unit):
     verdict = check(content=unit * 300_000)
     assert verdict.result["truncated"] is True
+
+
+def test_a_pile_of_accents_is_not_main_text():
+    assert check(content="a" + "\u0301\u0316" * 90_000).reason == "too_short"

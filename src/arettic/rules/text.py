@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from itertools import groupby, islice
 
 from anyascii import anyascii
 
 # Raw text may be this many times its limit, which leaves room for padding and bounds the work.
 RAW_LENGTH_FACTOR = 8
 MAX_VENDOR_TEXT = 300
+# The bound of Unicode's stream-safe format, which is more than any language needs.
+MAX_MARKS_IN_A_ROW = 30
 
 PLACEHOLDERS = frozenset({
     "", "n/a", "#n/a", "n.a", "na", "nan", "nil", "none", "null", "undefined", "unknown", "true",
@@ -28,9 +31,18 @@ _WORD = re.compile("[a-z0-9]+")
 def tidy(text: str) -> str:
     """Without outer or invisible spaces, and with each run of other spaces as one."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
-        text = unicodedata.normalize("NFC", _JOINERS.sub(_if_spelling, text))
+        text = _composed(" ".join(_INVISIBLE.sub("", text).split()))
+        text = _composed(_JOINERS.sub(_if_spelling, text))
     return " ".join(text.split())
+
+
+def _composed(text: str) -> str:
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Putting a run of accents in order takes quadratic time: a minute for one hostile page.
+    runs = groupby(text, lambda character: unicodedata.category(character).startswith("M"))
+    kept = ("".join(islice(run, MAX_MARKS_IN_A_ROW if marks else None)) for marks, run in runs)
+    return unicodedata.normalize("NFC", "".join(kept))
 
 
 def _if_spelling(joiners: re.Match[str]) -> str:

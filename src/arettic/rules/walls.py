@@ -55,7 +55,7 @@ def main_text(markdown: str) -> str:
     """What a reader sees, without images and menus. It stops when that is too long for a wall."""
     lines: list[str] = []
     length = 0
-    for line in _IMAGE.sub("", markdown).splitlines():
+    for line in filter(None, _IMAGE.sub("", markdown).splitlines()):
         beside_links, links = _LINK.subn("", line)
         if links and not _LETTER.search(beside_links):
             continue

@@ -62,9 +62,10 @@ def web_url(text: str, *, base: URL | None = None) -> URL:
     """Parses a URL as the HTTP client will, so that the host checked is the host called."""
     try:
         url = base.join(URL(text)) if base else URL(text)
+        is_web = url.scheme in ("http", "https") and url.raw_host and url.port
     except (ValueError, IndexError):
         raise Refused(NOT_A_URL) from None
-    if url.scheme not in ("http", "https") or not url.raw_host or url.port == 0:
+    if not is_web:
         raise Refused(NOT_A_URL)
     if url.raw_user is not None or url.raw_password is not None:
         raise Refused(HAS_CREDENTIALS)

@@ -60,7 +60,8 @@ class Lookups:
     async def mail(self, domain: str) -> Finding:
         found = await self._query(domain, "MX")
         if found.values:
-            hosts = tuple(host for host in found.values if host != ".")  # "." is a null MX.
+            # The host "." is a null MX, which says that there is no mail here (RFC 7505).
+            hosts = tuple(host.removesuffix(".") for host in found.values if host != ".")
             return Finding(hosts, None if hosts else NO_MAIL, found.keep_seconds)
         if found is FAILED or found.problem:
             return found
@@ -98,10 +99,8 @@ class Lookups:
             return FAILED
         if answer.rrset is None:
             return Finding()
-        values = tuple(
-            record.exchange.to_text(omit_final_dot=True) if record_type == "MX" else record.address
-            for record in answer.rrset.processing_order()
-        )
+        # The name or address is a record's last field. The order is by preference, then random.
+        values = tuple(record.to_text().split()[-1] for record in answer.rrset.processing_order())
         keep_seconds = min(max(answer.rrset.ttl, MIN_KEEP_SECONDS), MAX_KEEP_SECONDS)
         return Finding(values, keep_seconds=keep_seconds)
 

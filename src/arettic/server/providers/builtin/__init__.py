@@ -6,8 +6,12 @@ from functools import partial
 
 from arettic.rules.base import Json
 from arettic.server.net import Network
+from arettic.server.providers.builtin.enrich_company import enrich_company
 from arettic.server.providers.builtin.extract_url import extract_url
+from arettic.server.providers.builtin.find_email import find_email
+from arettic.server.providers.builtin.mailboxes import Mailboxes
 from arettic.server.providers.builtin.pages import Pages
+from arettic.server.providers.builtin.verify_email import verify_email
 from arettic.server.providers.spec import ToolSpec
 from arettic.server.settings import Settings
 
@@ -27,6 +31,7 @@ class BuiltinTool:
 def builtin_tools(settings: Settings, network: Network) -> list[BuiltinTool]:
     seconds = settings.limits.call_timeout_seconds * SHARE_OF_CALL_TIMEOUT
     pages = Pages(network, seconds=seconds)
+    mailboxes = Mailboxes(settings.builtin, network, seconds=seconds)
 
     def tool(task_type: str, name: str, run: Run) -> BuiltinTool:
         spec = ToolSpec(
@@ -41,4 +46,9 @@ def builtin_tools(settings: Settings, network: Network) -> list[BuiltinTool]:
         )
         return BuiltinTool(spec, run)
 
-    return [tool("extract_url", "Built-in page reader", partial(extract_url, pages))]
+    return [
+        tool("find_email", "Built-in email finder", partial(find_email, mailboxes)),
+        tool("verify_email", "Built-in email verifier", partial(verify_email, mailboxes)),
+        tool("enrich_company", "Built-in company reader", partial(enrich_company, pages)),
+        tool("extract_url", "Built-in page reader", partial(extract_url, pages)),
+    ]

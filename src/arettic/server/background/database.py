@@ -29,6 +29,10 @@ def open_database(settings: Settings) -> Engine:
     return _open_sqlite(settings.data_dir / SQLITE_FILE)
 
 
+def location(settings: Settings) -> str:
+    return f"the schema {SCHEMA}" if settings.database_url else str(settings.data_dir / SQLITE_FILE)
+
+
 def _open_postgresql(address: str) -> Engine:
     url = make_url(address).set(drivername="postgresql+psycopg")
     options = (

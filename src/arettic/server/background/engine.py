@@ -13,7 +13,7 @@ from typing import TypeVar
 import structlog
 from sqlalchemy import exc
 
-from arettic.server.background.database import open_database
+from arettic.server.background.database import location, open_database
 from arettic.server.background.heartbeat import Heartbeat
 from arettic.server.clock import HOUR, system_clock
 from arettic.server.errors import Refusal, StartupError, invariant
@@ -87,7 +87,10 @@ class Engine:
         try:
             await self._on_thread(self._open)
         except DATABASE_ERRORS as error:
-            raise StartupError(f"The job engine cannot open its tables: {_cause(error)}") from None
+            raise StartupError(
+                f"The job engine cannot open its tables: {_cause(error)}. If they are damaged,"
+                f" {location(self._settings)} can be deleted with no loss while no server runs."
+            ) from None
         self._started = True
         self._pulse = self._loop.create_task(self._keep_beating())
         for seconds, run in self._sweeps:
@@ -141,7 +144,7 @@ class Engine:
             run_task=lambda name, subject_id: self._hand_over(
                 name, partial(self._tasks[name], subject_id)
             ),
-            run_schedule=lambda name: self._hand_over(name, self._schedules[name]),
+            run_schedule=lambda name: self._hand_over(name, self._schedules.get(name, _retired)),
         )
         try:
             self.processes = len(self._heartbeat.beat())
@@ -226,6 +229,10 @@ async def _logged(name: str, run: Callback) -> None:
         log.warning("background work refused", work=name, code=refusal.code.name)
     except Exception:
         log.exception("background work failed", work=name)
+
+
+async def _retired() -> None:
+    """Stands in for a schedule that another release left in the engine's tables."""
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> None:

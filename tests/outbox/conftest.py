@@ -1,0 +1,80 @@
+from contextlib import closing
+
+import pytest
+
+from arettic.server import outbox
+from arettic.server.accounts.tables import Org, orgs
+from arettic.server.clock import system_clock
+from arettic.server.net import Network
+from arettic.server.outbox.tables import deliveries, emails, webhooks
+from arettic.server.settings import Settings
+from arettic.server.store import Store, new_id
+from tests.support.mail import MailSink
+from tests.support.ports import free_port
+from tests.support.receiver import WebhookReceiver
+
+
+class Office:
+    """A store and its courier, on a clock that moves only when it is told to."""
+
+    def __init__(self, settings, **options):
+        self.now = system_clock()
+        self.settings = settings
+        self.store = Store(settings, lambda: self.now, **options)
+        self.network = Network(settings)
+        self.courier = outbox.Courier(self.store, self.network)
+
+    async def new_org(self):
+        org = Org(new_id(), "Acme", "payg", self.now)
+        await self.store.write(orgs.insert, [org])
+        return org.id
+
+    async def add(self, org_id, url):
+        asked = outbox.NewWebhook(url=url)
+        return await outbox.add_webhook(
+            self.store, self.network, org_id=org_id, asked=asked, actor="ada@example.com"
+        )
+
+    async def mail(self, to="ada@example.com", subject="Hello", body="Hello."):
+        await self.store.write(outbox.send_email, to=to, subject=subject, body=body)
+
+
+@pytest.fixture
+async def open_office():
+    opened = []
+
+    def open_one(database, *, reset_keys=False, **settings):
+        defaults = {"dns_server": f"127.0.0.1:{free_port()}", "private_networks": "127.0.0.1/32"}
+        opened.append(Office(Settings(**database | defaults | settings), reset_keys=reset_keys))
+        return opened[-1]
+
+    yield open_one
+    for office in opened:
+        with closing(office.store):
+            await office.network.close()
+
+
+@pytest.fixture(scope="session")
+def shared_database(engine, new_database):
+    return new_database(engine)
+
+
+@pytest.fixture
+def database(shared_database):
+    """Settings for a database with an empty outbox."""
+    with closing(Store(Settings(**shared_database))) as store, store.transaction() as tx:
+        for records in (emails, deliveries, webhooks):
+            tx.execute(records.table.delete())
+    return shared_database
+
+
+@pytest.fixture
+def sink():
+    with MailSink() as sink:
+        yield sink
+
+
+@pytest.fixture
+def receiver():
+    with WebhookReceiver() as receiver:
+        yield receiver

@@ -1,10 +1,13 @@
 import pytest
+import structlog
 
 from arettic.rules import TASK_TYPES
 from arettic.sandbox.vendors import SandboxVendors
 from arettic.server.net import Network
-from arettic.server.providers import Providers
+from arettic.server.providers import Providers, caller
+from arettic.server.providers.vendors import VENDORS, hunter
 from arettic.server.settings import Settings
+from tests.providers.fake_vendor import KEY, FakeVendor
 
 
 class Bench:
@@ -54,3 +57,33 @@ async def bench_with(tmp_path):
 def sandbox():
     with SandboxVendors() as vendors:
         yield vendors
+
+
+@pytest.fixture
+async def fake(short_pauses):
+    async with FakeVendor() as vendor:
+        yield vendor
+
+
+@pytest.fixture
+def bench_at_fake(bench_with, fake):
+    """Every vendor, pointed at the one fake."""
+    account = {"api_key": KEY, "base_url": fake.url, "requests_per_second": 0}
+    return bench_with(providers={vendor.id: account for vendor in VENDORS})
+
+
+@pytest.fixture
+def logged(monkeypatch):
+    """Every event that the caller logs, however logging was set up before."""
+    capture = structlog.testing.LogCapture()
+    everything = structlog.make_filtering_bound_logger("debug")
+    log = structlog.wrap_logger(None, processors=[capture], wrapper_class=everything)
+    monkeypatch.setattr(caller, "log", log)
+    return capture.entries
+
+
+@pytest.fixture
+def short_pauses(monkeypatch):
+    monkeypatch.setattr(caller, "RETRY_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(caller, "THROTTLED_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(hunter, "POLL_SECONDS", 0.01)

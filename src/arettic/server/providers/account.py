@@ -4,10 +4,9 @@ from yarl import URL
 
 from arettic.rules.base import Json
 from arettic.server.providers.adapter import Adapter, Http, Vendor
-from arettic.server.providers.caller import LiveTool, within
+from arettic.server.providers.caller import LiveTool
 from arettic.server.providers.pace import Attempt, Pace
-from arettic.server.providers.problems import CallFailed
-from arettic.server.providers.spec import KeyCheck, ToolSpec
+from arettic.server.providers.spec import ToolSpec
 from arettic.server.providers.wire import Wire
 from arettic.server.settings.vendors import VendorSettings
 
@@ -31,8 +30,9 @@ def tool_name(maker: str, task_type: str) -> str:
 
 class Account:
     def __init__(self, vendor: Vendor, settings: VendorSettings, pace: Pace, wire: Wire) -> None:
+        self.id = vendor.id
         self._vendor = vendor
-        self._pace = pace
+        self.pace = pace
         self._wire = wire
         self._key = settings.key
         self._headers = {name: text.format(key=self._key) for name, text in vendor.headers.items()}
@@ -46,13 +46,8 @@ class Account:
     def tools(self) -> list[tuple[ToolSpec, LiveTool]]:
         return [self._tool(adapter) for adapter in self._vendor.adapters]
 
-    async def check(self, *, timeout_seconds: float) -> KeyCheck:
-        attempt = Attempt(self._pace, timeout_seconds)
-        try:
-            note = await within(attempt, self._vendor.check(self._http(attempt)))
-        except CallFailed as failed:
-            return KeyCheck(self._vendor.id, ok=False, detail=str(failed))
-        return KeyCheck(self._vendor.id, ok=True, detail=note or "A trial request was answered.")
+    async def check(self, attempt: Attempt) -> str | None:
+        return await self._vendor.check(self._http(attempt))
 
     def _http(self, attempt: Attempt) -> Http:
         return Http(self._wire, attempt, self._origin, self._key, self._headers)
@@ -74,4 +69,4 @@ class Account:
         async def run(attempt: Attempt, asked: Json) -> Json | None:
             return await adapter.translate(self._http(attempt), asked)
 
-        return spec, LiveTool(spec.id, self._pace, run)
+        return spec, LiveTool(spec.id, self.pace, run)

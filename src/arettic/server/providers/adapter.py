@@ -40,10 +40,17 @@ class Http:
         await self.attempt.take_turn()
         return await self.wire.send("GET", self.origin + path, headers=self.headers, params=params)
 
-    async def post(self, path: str, body: Json, *, headers: Json | None = None) -> Response:
+    async def post(
+        self,
+        path: str,
+        body: Json | None,
+        *,
+        params: Json | None = None,
+        headers: Json | None = None,
+    ) -> Response:
         await self.attempt.take_turn()
-        all_headers = {**self.headers, **(headers or {})}
-        return await self.wire.send("POST", self.origin + path, headers=all_headers, body=body)
+        url, headers = self.origin + path, {**self.headers, **(headers or {})}
+        return await self.wire.send("POST", url, headers=headers, params=params, body=body)
 
     @property
     def seconds_to_spare(self) -> float:

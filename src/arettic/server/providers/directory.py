@@ -2,6 +2,7 @@
 
 import asyncio
 import difflib
+from collections.abc import Awaitable, Callable
 
 from arettic.rules.base import Json
 from arettic.server.errors import StartupError
@@ -10,7 +11,9 @@ from arettic.server.providers import caller, mocks
 from arettic.server.providers.account import Account
 from arettic.server.providers.builtin import BuiltinTool, builtin_tools
 from arettic.server.providers.caller import LiveTool
+from arettic.server.providers.custom import OwnTool, refuse_setting
 from arettic.server.providers.pace import Attempt, Pace
+from arettic.server.providers.problems import CallFailed
 from arettic.server.providers.spec import KeyCheck, Reply, ToolSpec
 from arettic.server.providers.vendors import VENDORS
 from arettic.server.providers.wire import Wire
@@ -31,7 +34,9 @@ class Providers:
         ]
         tools = [tool for account in self._accounts for tool in account.tools()]
         tools += [_paced(tool, self._paces[BUILTIN]) for tool in builtin_tools(settings, network)]
-        self.specs = {spec.id: spec for spec, _ in tools} | {spec.id: spec for spec in mocks.SPECS}
+        self.specs = {spec.id: spec for spec in (*(spec for spec, _ in tools), *mocks.SPECS)}
+        self._own_tools = [self._add_own_tool(settings, name) for name in settings.custom_tools]
+        tools += [(own.spec, LiveTool(own.spec.id, own.pace, own.run)) for own in self._own_tools]
         self._live = {spec.id: tool for spec, tool in tools if spec.configured}
         self._check_verifier(settings.verifier)
         self.set_share(share)
@@ -51,13 +56,34 @@ class Providers:
             pace.set_share(max(1, processes))
 
     async def check_keys(self) -> list[KeyCheck]:
-        accounts = [account for account in self._accounts if account.configured]
-        return await asyncio.gather(
-            *(account.check(timeout_seconds=self._timeout_seconds) for account in accounts)
-        )
+        """Tries each configured vendor, and each of the operator's own tools, once."""
+        trials = [(one.id, one.pace, one.check) for one in self._accounts if one.configured]
+        trials += [(t.spec.id, t.pace, t.check) for t in self._own_tools if t.spec.configured]
+        return await asyncio.gather(*(self._try(*trial) for trial in trials))
 
     async def close(self) -> None:
         await self._wire.close()
+
+    async def _try(
+        self, name: str, pace: Pace, check: Callable[[Attempt], Awaitable[str | None]]
+    ) -> KeyCheck:
+        attempt = Attempt(pace, self._timeout_seconds)
+        try:
+            note = await caller.within(attempt, check(attempt))
+        except CallFailed as failed:
+            return KeyCheck(name, ok=False, detail=str(failed))
+        return KeyCheck(name, ok=True, detail=note or "A trial request was answered.")
+
+    def _add_own_tool(self, settings: Settings, tool_id: str) -> OwnTool:
+        tool = settings.custom_tools[tool_id]
+        if tool_id in self.specs:
+            refuse_setting(tool_id, "another tool has this id")
+        if tool.provider in (BUILTIN, mocks.PROVIDER, *(vendor.id for vendor in VENDORS)):
+            refuse_setting(f"{tool_id}.provider", f"{tool.provider} is taken; choose another name")
+        account = _settings_of(settings, tool.provider)
+        own = OwnTool(tool_id, tool, account, self._paces[tool.provider], self._wire)
+        self.specs[tool_id] = own.spec
+        return own
 
     def _check_verifier(self, tool_id: str | None) -> None:
         usable = [name for name in self._live if self.specs[name].task_type == "verify_email"]
@@ -78,6 +104,7 @@ def _settings_of(settings: Settings, provider: str) -> VendorSettings:
 
 def _paces(settings: Settings) -> dict[str, Pace]:
     rates = {vendor.id: vendor.requests_per_second for vendor in VENDORS} | {BUILTIN: 0}
+    rates |= {tool.provider: 0 for tool in settings.custom_tools.values()}
     for name, chosen in settings.providers.items():
         if name not in rates:
             close = difflib.get_close_matches(name.lower(), rates, n=1)

@@ -9,6 +9,7 @@ from arettic.rules.base import Json
 from arettic.server.providers.account import tool_id, tool_name
 from arettic.server.providers.spec import Reply, ToolSpec
 
+PROVIDER = "mock"
 # Two parts of this length, and the dot between them, fit in an address's 64 characters.
 MAX_NAME_PART = 31
 
@@ -129,10 +130,10 @@ _MOCKS = {
 
 SPECS = tuple(
     ToolSpec(
-        id=tool_id("mock", task_type),
+        id=tool_id(PROVIDER, task_type),
         name=tool_name("Mock", task_type),
         task_type=task_type,
-        provider="mock",
+        provider=PROVIDER,
         provider_name="Arettic Mock Provider",
         default_price=price,
         configured=True,

@@ -12,6 +12,7 @@ class Problem(Enum):
     bad_request = "The vendor refused the request.", False
     wrong_address = "The vendor's API is not at this address. Check the base URL.", False
     json_disabled = "The instance refuses JSON. Add json to search.formats in its settings.", False
+    complaint = "The answer matches the tool's error expression.", False
     too_large = "The answer is too large.", False
     opted_out = "The person asked the vendor not to process their data.", False
     queue_full = "The call waited too long for its turn under the rate limit.", False

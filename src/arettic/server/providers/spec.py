@@ -38,6 +38,7 @@ class Reply:
 class KeyCheck:
     """What came of trying a vendor's key."""
 
+    # A provider's id, or the id of one of the operator's own tools.
     provider: str
     ok: bool
     # What is wrong, or else what the vendor says is left. It never quotes the vendor.

@@ -32,12 +32,14 @@ class Response:
     # The decoded JSON, or None where the body is not JSON.
     body: Any
 
-    def failure(self, problem: Problem | None = None) -> CallFailed:
+    def failure(
+        self, problem: Problem | None = None, *, retry_after: float | None = None
+    ) -> CallFailed:
         """The exception to raise. With no problem named, the HTTP status has its usual meaning."""
         return CallFailed(
             problem or _usual_meaning(self.status),
             http_status=self.status,
-            retry_after=_seconds_until(self.headers.get("Retry-After", "")),
+            retry_after=retry_after or _seconds_until(self.headers.get("Retry-After", "")),
         )
 
     def success(self) -> Any:

@@ -13,9 +13,8 @@ from arettic.server.providers.adapter import (
     entries,
     word,
 )
+from arettic.server.providers.vendors.common import MAX_PAGE_AGE_HOURS, TRIAL_PAGE
 
-# Left unset, Exa serves a cached copy of any age.
-MAX_PAGE_AGE_HOURS = 24
 # These 403s are about the input, not about our key.
 _REFUSED_INPUT = {"prohibited_content", "content_filter_error"}
 
@@ -62,7 +61,7 @@ def _failed_page(url: str, error: Any) -> Json | None:
 
 
 async def check(http: Http) -> None:
-    (await http.post("/contents", {"urls": ["https://example.com/"], "text": True})).success()
+    (await http.post("/contents", {"urls": [TRIAL_PAGE], "text": True})).success()
 
 
 VENDOR = Vendor(

@@ -1,0 +1,91 @@
+"""People Data Labs, API v5: https://docs.peopledatalabs.com"""
+
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from arettic.server.providers.adapter import Adapter, Http, Json, Response, Vendor, dig, word
+from arettic.server.providers.vendors.common import TRIAL_NOBODY, works_elsewhere
+
+# The scale is logarithmic, and the default of 2 buys weak matches.
+MIN_LIKELIHOOD = 6
+
+_PERSON_PARAMETERS = {
+    "email": "email",
+    "linkedin_url": "profile",
+    "first_name": "first_name",
+    "last_name": "last_name",
+    "domain": "company",
+}
+
+
+async def _enrich(http: Http, kind: str, query: Json) -> Response:
+    options: Json = {"min_likelihood": MIN_LIKELIHOOD, "titlecase": "true"}
+    response = await http.get(f"/v5/{kind}/enrich", query | options)
+    if response.status == 429:
+        raise response.failure(retry_after=_seconds_until_reset(response))
+    return response
+
+
+def _seconds_until_reset(response: Response) -> float | None:
+    """There is no Retry-After, only the UTC time at which the minute's count starts again."""
+    with suppress(ValueError):
+        reset = datetime.fromisoformat(response.headers.get("x-ratelimit-reset", ""))
+        return max(0, reset.replace(tzinfo=UTC).timestamp() - time.time())
+    return None
+
+
+async def enrich_company(http: Http, asked: Json) -> Json | None:
+    response = await _enrich(http, "company", {"website": asked["domain"], "required": "name"})
+    if not (company := response.record()):
+        return None
+    return {
+        "name": dig(company, "display_name") or dig(company, "name"),
+        "domain": dig(company, "website"),
+        "description": dig(company, "summary"),
+        "industry": dig(company, "industry"),
+        "employee_count": dig(company, "employee_count"),
+        "employee_range": dig(company, "size"),
+        "country": dig(company, "location", "country"),
+        "linkedin_url": dig(company, "linkedin_url"),
+    }
+
+
+async def enrich_person(http: Http, asked: Json) -> Json | None:
+    query = {theirs: asked[ours] for ours, theirs in _PERSON_PARAMETERS.items() if ours in asked}
+    # A record that could not pass the check becomes a miss, which is not billed.
+    query["required"] = "full_name AND job_title AND job_company_name"
+    person = dig((await _enrich(http, "person", query)).record(), "data")
+    if not person or works_elsewhere(asked, dig(person, "job_company_website")):
+        return None
+    # On the free plan, `location_name` is only true or false.
+    place = "location_name" if word(person, "location_name") else "location_country"
+    return {
+        "full_name": dig(person, "full_name"),
+        "title": dig(person, "job_title"),
+        "company": dig(person, "job_company_name"),
+        "company_domain": dig(person, "job_company_website"),
+        "location": dig(person, place),
+        "linkedin_url": dig(person, "linkedin_url"),
+    }
+
+
+async def check(http: Http) -> None:
+    response = await _enrich(http, "person", {"email": TRIAL_NOBODY})
+    # The API's own 404 repeats its status in the body, which one from a wrong address does not.
+    if dig(response.body, "status") != 404:
+        response.success()
+
+
+VENDOR = Vendor(
+    id="peopledatalabs",
+    name="People Data Labs",
+    origin="https://api.peopledatalabs.com",
+    headers={"X-Api-Key": "{key}"},
+    requests_per_second=100 / 60,
+    adapters=(
+        Adapter("enrich_company", enrich_company, default_price=150),
+        Adapter("enrich_person", enrich_person, default_price=420),
+    ),
+    check=check,
+)

@@ -1,7 +1,7 @@
 """Which concepts a word or phrase stands for, whatever its ending and despite one typing slip."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,10 @@ LEXICON_FILE = Path(__file__).with_name("lexicon.txt")
 MIN_LETTERS_FOR_A_SWAP = 4
 MIN_LETTERS_FOR_A_GAP = 5
 MIN_LETTERS_FOR_A_WRONG_LETTER = 7
+NAME_CONCEPTS = frozenset({"given_name", "brand", "geo"})
 
+# "Doe" is no form of "does", nor "times" of "Tim".
+_WITHOUT_ENDINGS = NAME_CONCEPTS | {"be", "do", "have", "not", "link_word", "this", "they", "he"}
 _PLURAL = re.compile(r"(?<=..[^sui])s$")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|e)$")
 _DOUBLED = re.compile(r"(?<=..)([bdgmnprt])\1$")
@@ -23,29 +26,41 @@ def stem(word: str) -> str:
     return root[:-1] + "i" if len(root) > 2 and root.endswith("y") else root
 
 
+def stems(words: Sequence[str]) -> str:
+    return "_".join(map(stem, words))
+
+
 @dataclass(frozen=True, slots=True)
 class Lexicon:
-    # From the stems of a word or phrase, joined by "_", to its concepts in the file's order.
-    concepts: dict[str, tuple[str, ...]]
-    words: frozenset[str]
+    # From a word or phrase as it is listed to its concepts, in the file's order.
+    listed: dict[str, tuple[str, ...]]
+    # The same, from its stems.
+    stemmed: dict[str, tuple[str, ...]]
     # From a word with one letter left out, to the word.
     gapped: dict[str, str]
 
+    def concepts(self, words: Sequence[str]) -> tuple[str, ...]:
+        """What a word or phrase stands for; empty if it is not listed."""
+        return self.listed.get("_".join(words)) or self.stemmed.get(stems(words), ())
+
     def respell(self, word: str) -> str:
         """The listed word that `word` is one slip away from, or else `word` itself."""
-        if stem(word) in self.concepts:
+        if self.concepts([word]):
             return word
-        return next(self._near(word), word)
+        return next((near for near in self._near(word) if self._is_a_word(near)), word)
+
+    def _is_a_word(self, text: str) -> bool:
+        # Names are spelled in too many ways to be corrected.
+        return text in self.listed and self.listed[text][0] not in NAME_CONCEPTS
 
     def _near(self, word: str) -> Iterator[str]:
         if len(word) >= MIN_LETTERS_FOR_A_SWAP:
-            yield from (swapped for swapped in _swaps(word) if swapped in self.words)
-        if word in self.gapped:
-            yield self.gapped[word]
+            yield from _swaps(word)
+        yield self.gapped.get(word, "")
         if len(word) > MIN_LETTERS_FOR_A_GAP:
-            yield from (shorter for shorter in _gaps(word) if shorter in self.words)
+            yield from _gaps(word)
         if len(word) >= MIN_LETTERS_FOR_A_WRONG_LETTER:
-            yield from (self.gapped[shorter] for shorter in _gaps(word) if shorter in self.gapped)
+            yield from (self.gapped.get(shorter, "") for shorter in _gaps(word))
 
 
 def _swaps(word: str) -> Iterator[str]:
@@ -59,16 +74,24 @@ def _gaps(word: str) -> Iterator[str]:
 
 @cache
 def lexicon() -> Lexicon:
-    concepts: dict[str, tuple[str, ...]] = {}
-    words: list[str] = []
     text = re.sub(r"(?m)^#.*\n", "", LEXICON_FILE.read_text(encoding="utf-8"))
+    listed: dict[str, tuple[str, ...]] = {}
     for concept, entries in re.findall(r"\[(\w+)\]([^\[]*)", text):
         for entry in entries.split():
-            key = "_".join(map(stem, entry.split("_")))
-            concepts[key] = tuple(dict.fromkeys([*concepts.get(key, ()), concept]))
-            # Names are spelled in too many ways to be corrected.
-            if "_" not in entry and concept not in ("given_name", "brand"):
-                words.append(entry)
-    long_words = [word for word in reversed(words) if len(word) >= MIN_LETTERS_FOR_A_GAP]
-    gapped = {shorter: word for word in long_words for shorter in _gaps(word)}
-    return Lexicon(concepts, frozenset(words), gapped)
+            listed[entry] = (*listed.get(entry, ()), concept)
+    # Where two entries share a form, the shorter one is the plainer word, so it is written last.
+    entries = sorted(listed, key=len, reverse=True)
+    return Lexicon(
+        listed=listed,
+        stemmed={
+            stems(entry.split("_")): listed[entry]
+            for entry in entries
+            if listed[entry][0] not in _WITHOUT_ENDINGS
+        },
+        gapped={
+            shorter: entry
+            for entry in entries
+            if len(entry) >= MIN_LETTERS_FOR_A_GAP and "_" not in entry
+            for shorter in _gaps(entry)
+        },
+    )

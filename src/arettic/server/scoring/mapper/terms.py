@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from anyascii import anyascii
 
-from arettic.server.scoring.mapper.lexicon import lexicon, stem
+from arettic.server.scoring.mapper.lexicon import NAME_CONCEPTS, lexicon, stems
 
 MAX_PHRASE_WORDS = 4
 UNKNOWN = "unknown"
@@ -34,6 +34,8 @@ _PIECE = re.compile(
 )
 # After these words, 's means "is".
 _CONTRACTED = re.compile(r"\b(what|who|where|how|it|that|there|here|he|she|when)'s\b", re.I)
+_SURNAMES = frozenset({"name", "given_name", UNKNOWN})
+_BEFORE_AN_EMPLOYER = frozenset({"at", "from", "of", "possessive", "stop"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +44,14 @@ class Term:
     text: str
     # The main concept comes first.
     concepts: tuple[str, ...]
+    is_capitalised: bool = False
 
     @property
     def concept(self) -> str:
         return self.concepts[0]
+
+
+_END = Term("", ("",))
 
 
 def terms_of(text: str) -> list[Term]:
@@ -60,24 +66,30 @@ def terms_of(text: str) -> list[Term]:
     return list(_join_names([*terms, *_look_up(words)]))
 
 
-def _shape(concept: str) -> Term:
-    return Term(f"<{concept}>", (concept,))
+def _shape(concept: str, is_capitalised: bool = False) -> Term:
+    return Term(f"<{concept}>", (concept,), is_capitalised)
 
 
 def _look_up(words: list[str]) -> Iterator[Term]:
     """Takes the longest listed phrase at each place."""
     known = lexicon()
-    stems = [stem(known.respell(word.lower())) for word in words]
+    # A capital after the first word marks a name, which is not ours to correct.
+    spelled = [
+        word.lower() if place and word.istitle() else known.respell(word.lower())
+        for place, word in enumerate(words)
+    ]
     start = 0
-    while start < len(stems):
-        for end in range(min(start + MAX_PHRASE_WORDS, len(stems)), start, -1):
-            phrase = "_".join(stems[start:end])
-            if concepts := known.concepts.get(phrase):
-                is_name = concepts[0] in ("given_name", "brand")
-                yield _shape(concepts[0]) if is_name else Term(phrase, concepts)
+    while start < len(words):
+        for end in range(min(start + MAX_PHRASE_WORDS, len(words)), start, -1):
+            if concepts := known.concepts(spelled[start:end]):
                 break
+        is_capitalised = words[start][0].isupper() and len(words[start]) > 1
+        if concepts and concepts[0] in NAME_CONCEPTS:
+            yield _shape(concepts[0], is_capitalised)
+        elif not concepts and is_capitalised:
+            yield _shape("name", is_capitalised)
         else:
-            yield _shape("name") if words[start].istitle() else Term(stems[start], (UNKNOWN,))
+            yield Term(stems(spelled[start:end]), concepts or (UNKNOWN,), is_capitalised)
         start = end
 
 
@@ -85,13 +97,15 @@ def _join_names(terms: list[Term]) -> Iterator[Term]:
     """Makes one term of "Jane Doe", "jane doe" or "Acme Widgets"."""
     place = 0
     while place < len(terms):
-        first, *rest = (term.concept for term in terms[place : place + 2])
-        if first == "given_name" and rest in (["name"], ["given_name"], [UNKNOWN]):
-            yield _shape("full_name")
-            place += 2
-        elif first == "name" and rest in (["name"], ["given_name"]):
-            yield _shape("two_names")
-            place += 2
-        else:
-            yield terms[place]
-            place += 1
+        joined = _name_at(*[*terms[place : place + 3], _END, _END][:3])
+        yield _shape(joined) if joined else terms[place]
+        place += 2 if joined else 1
+
+
+def _name_at(first: Term, second: Term, after: Term) -> str | None:
+    """The kind of name that two terms make, if they make one."""
+    if first.concept == "given_name" and (second.is_capitalised or second.concept in _SURNAMES):
+        return "full_name"
+    if first.concept == "name" and second.concept in _SURNAMES and second.is_capitalised:
+        return "full_name" if after.concept in _BEFORE_AN_EMPLOYER else "two_names"
+    return None

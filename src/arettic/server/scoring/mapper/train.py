@@ -12,16 +12,14 @@ from arettic.server.scoring.mapper.features import features_of
 from arettic.server.scoring.mapper.model import LABELS, WEIGHT_SCALE, WEIGHTS_FILE, Model, softmax
 
 EXAMPLES_FOLDER = Path(__file__).with_name("examples")
-EPOCHS = 16
-LEARNING_RATE = 0.12
+EPOCHS = 30
+LEARNING_RATE = 0.07
 # Hiding features at random makes the model learn every clue, and not just the plainest.
-DROPOUT = 0.4
+DROPOUT = 0.5
 # A feature of one example describes that example and nothing else.
 MIN_EXAMPLES_WITH_A_FEATURE = 2
-# A concept stands for many words that no example has, so it learns faster than the other features.
-CONCEPT_PACE = 3.0
 # Scales the weights so that, in cross-validation, a confidence of 0.8 is right 8 times in 10.
-CALIBRATION = 0.7
+CALIBRATION = 0.65
 MIN_KEPT_WEIGHT = 0.03
 
 Example = tuple[str, str]
@@ -70,8 +68,7 @@ def _descend(weights: dict[str, list[float]], features: list[str], label: str, r
     chances = softmax([sum(column) for column in columns])
     errors = [(each == label) - chance for each, chance in zip(LABELS, chances, strict=True)]
     for feature in features:
-        step = rate * CONCEPT_PACE if feature.startswith("concept:") else rate
-        weights[feature] = [w + step * e for w, e in zip(weights[feature], errors, strict=True)]
+        weights[feature] = [w + rate * e for w, e in zip(weights[feature], errors, strict=True)]
 
 
 if __name__ == "__main__":

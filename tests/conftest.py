@@ -1,9 +1,11 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from tests import loopback
+from tests.support.needs import MISSING
 
 loopback.install()
 
@@ -14,7 +16,17 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("ARETTIC_")]:
     del os.environ[name]
 
-pytest_plugins = ["tests.support.databases"]
+ROOT = Path(__file__).parent.parent
+os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests/support/guarded"), str(ROOT)])
+
+pytest_plugins = ["tests.support.databases", "tests.support.server"]
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = [str(report.longrepr) for report in terminalreporter.stats.get("skipped", [])]
+    if missed := sum(MISSING in reason for reason in reasons):
+        message = f"{missed} TESTS DID NOT RUN: a program that they need is not installed"
+        terminalreporter.write_sep("!", message, red=True, bold=True)
 
 
 @pytest.fixture(scope="session")

@@ -76,6 +76,14 @@ class Request(BaseModel):
         return {name: value for name, value in fields.items() if value is not None}
 
 
+class AnEmail(Request):
+    email: Email
+
+
+class ANote(Request):
+    note: Note = ""
+
+
 Model = TypeVar("Model", bound=BaseModel)
 
 

@@ -3,8 +3,13 @@
 from arettic.server.accounts import changes
 from arettic.server.accounts.tables import Org, orgs
 from arettic.server.errors import not_found
+from arettic.server.fields import Request
 from arettic.server.settings import Plan
 from arettic.server.store import Tx
+
+
+class NewPlan(Request):
+    plan: Plan
 
 
 def get_org(tx: Tx, org_id: str) -> Org:

@@ -1,0 +1,128 @@
+"""An operation: one function, whose annotations are its request's and its answer's schemas."""
+
+import inspect
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar, get_type_hints
+
+from pydantic import BaseModel
+
+from arettic.server.accounts.callers import Buyer, Caller
+from arettic.server.errors import Code, Refusal
+from arettic.server.fields import Request
+from arettic.server.services import Services
+from arettic.server.store import Store
+
+Who = Literal["anyone", "agent", "org"]
+Method = Literal["GET", "POST", "PATCH", "PUT", "DELETE"]
+Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
+
+KEY_NEEDED: dict[Who, str] = {
+    "agent": "Send an agent key as `Authorization: Bearer sk_…`. An org key does not work here.",
+    "org": "Send an org key as `Authorization: Bearer ok_…`. An agent key does not work here.",
+}
+
+
+class NoFields(Request):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """An answer that is a CSV file, not JSON."""
+
+    filename: str
+    chunks: AsyncIterator[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    services: Services
+    caller: Caller | None
+
+    @property
+    def store(self) -> Store:
+        return self.services.store
+
+    @property
+    def agent(self) -> Buyer:
+        assert self.caller
+        assert self.caller.agent
+        return self.caller.agent
+
+    @property
+    def org_id(self) -> str:
+        assert self.caller
+        return self.caller.org_id
+
+    @property
+    def actor(self) -> str:
+        """The caller, as the log of changes names them."""
+        assert self.caller
+        agent = self.caller.agent
+        return f"agent {agent.id}" if agent else f"org key {self.caller.key_id}"
+
+    def admit(self, who: Who) -> None:
+        kind = self.caller and ("agent" if self.caller.agent else "org")
+        if who not in ("anyone", kind):
+            raise Refusal(Code.unauthenticated, KEY_NEEDED[who])
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    name: str
+    method: Method
+    path: str
+    who: Who
+    description: str
+    # Its fields come from the path, and from the body (the query, for GET and DELETE).
+    request: type[BaseModel]
+    answer: Any
+    run: Callable[[Call, Any], Awaitable[Any]]
+    status: int
+    # Answers with one of these as their `status` are sent as 202.
+    accepted: tuple[str, ...]
+    # Headers that may stand in for fields.
+    headers: Mapping[str, str]
+
+    @property
+    def has_body(self) -> bool:
+        return self.method not in ("GET", "DELETE")
+
+
+@dataclass(frozen=True, slots=True)
+class Operations:
+    """Collects a module's operations. Each is `async def name(call: Call, asked: Model) -> Answer`."""
+
+    who: Who
+    all: list[Operation] = field(default_factory=list)
+
+    def __call__(
+        self,
+        method: Method,
+        path: str,
+        *,
+        who: Who | None = None,
+        status: int = 200,
+        accepted: tuple[str, ...] = (),
+        headers: Mapping[str, str] | None = None,
+    ) -> Callable[[Function], Function]:
+        def add(function: Function) -> Function:
+            hints = get_type_hints(function)
+            operation = Operation(
+                name=function.__name__,
+                method=method,
+                path=path,
+                who=who or self.who,
+                description=inspect.getdoc(function) or "",
+                request=hints["asked"],
+                answer=hints["return"],
+                run=function,
+                status=status,
+                accepted=accepted,
+                headers=headers or {},
+            )
+            self.all.append(operation)
+            return function
+
+        return add

@@ -1,0 +1,59 @@
+"""Changing a tool's price, cost and pause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
+from arettic.server.accounts import changes
+from arettic.server.catalog.tables import PausedBy, ToolState, tool_states
+from arettic.server.catalog.tool import Tool
+from arettic.server.fields import WHOLE_NUMBER, Request
+from arettic.server.store import Tx
+
+# $1,000 an item. A batch of the dearest tool is then still an amount that we can hold.
+MAX_PRICE_CREDITS = 1_000_000
+
+
+class NewPrice(Request):
+    credits: Annotated[int, Field(ge=0, le=MAX_PRICE_CREDITS), WHOLE_NUMBER]
+
+
+class NewCost(Request):
+    credits: Decimal = Field(ge=0, le=MAX_PRICE_CREDITS, decimal_places=6)
+
+
+def set_price(tx: Tx, tool: Tool, price: NewPrice, *, actor: str) -> None:
+    with _changing(tx, tool, actor, "tool.price_set", f"{price.credits} credits") as state:
+        state.price, state.counting_since = price.credits, tx.now
+
+
+def set_cost(tx: Tx, tool: Tool, cost: NewCost, *, actor: str) -> None:
+    """A cost of 0 takes the cost away."""
+    with _changing(tx, tool, actor, "tool.cost_set", f"{cost.credits:f} credits") as state:
+        state.cost, state.counting_since = f"{cost.credits:f}" if cost.credits else None, tx.now
+
+
+def pause(tx: Tx, tool: Tool, *, by: PausedBy, until: int | None = None, actor: str) -> None:
+    with _changing(tx, tool, actor, "tool.paused", by) as state:
+        # A pause that ends by itself must not replace one that waits for the operator.
+        if until is None or state.paused_by is None or state.paused_until is not None:
+            state.paused_by, state.paused_until = by, until
+
+
+def resume(tx: Tx, tool: Tool, *, actor: str) -> None:
+    with _changing(tx, tool, actor, "tool.resumed", "") as state:
+        state.paused_by, state.paused_until, state.counting_since = None, None, tx.now
+
+
+@contextmanager
+def _changing(tx: Tx, tool: Tool, actor: str, action: str, detail: str) -> Iterator[ToolState]:
+    new = tx.upsert(tool_states.table).values(tool_id=tool.id, counting_since=0)
+    tx.execute(new.on_conflict_do_nothing())
+    locked = tool_states.select(tool_states.c.tool_id == tool.id).with_for_update()
+    (state,) = tool_states.all(tx, locked)
+    yield state
+    tool_states.update(tx, [state])
+    changes.record(tx, actor=actor, org_id=None, action=action, subject=tool.id, detail=detail)

@@ -1,0 +1,105 @@
+"""The catalog at one moment. Each process reads a new one every second, and sells from memory."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import get_args
+
+from sqlalchemy import literal_column
+
+from arettic.rules import TASK_TYPES
+from arettic.server.catalog.ranking import rank
+from arettic.server.catalog.tables import (
+    Score,
+    ToolState,
+    per_call_pricing,
+    sales_stops,
+    scores,
+    tool_states,
+)
+from arettic.server.catalog.tool import GLOBAL, Offer, Tool
+from arettic.server.errors import Code, Refusal
+from arettic.server.money import scaled_rounded_up
+from arettic.server.providers.spec import ToolSpec
+from arettic.server.settings import Plan
+from arettic.server.store import Tx
+
+PLANS: tuple[Plan, ...] = get_args(Plan)
+
+
+class Catalog:
+    def __init__(self, tx: Tx, specs: Mapping[str, ToolSpec]) -> None:
+        self._settings = tx.settings
+        states = {state.tool_id: state for state in tool_states.all(tx, tool_states.select())}
+        current: dict[str, dict[str, Score]] = defaultdict(dict)
+        for score in scores.all(tx, scores.select(literal_column("is_current"))):
+            current[score.tool_id][score.region] = score
+        self.tools = {
+            spec.id: _tool(tx, spec, states.get(spec.id) or ToolState(spec.id), current[spec.id])
+            for spec in specs.values()
+        }
+        self._per_call = {
+            (row.org_id, row.tool_id) for row in per_call_pricing.all(tx, per_call_pricing.select())
+        }
+        stop = sales_stops.first(tx)
+        self.sales_stopped = stop.reason if stop else None
+        self._verifiers = self._usable_verifiers()
+
+    def get(self, tool_id: str) -> Tool:
+        if tool_id not in self.tools:
+            raise Refusal(Code.unknown_tool, f"There is no tool {tool_id!r}. See /v1/tools.")
+        return self.tools[tool_id]
+
+    def for_task(self, task_type: str, *, mocks: bool = False) -> list[Tool]:
+        return [
+            tool
+            for tool in self.tools.values()
+            if tool.spec.task_type == task_type and tool.spec.is_mock == mocks
+        ]
+
+    def offer(self, tool: Tool, *, org_id: str, plan: Plan) -> Offer:
+        if tool.cost and (org_id, tool.id) in self._per_call:
+            price = scaled_rounded_up(tool.cost, times=self._settings.plans.of(plan))
+            return Offer(tool, price, "per_call")
+        return Offer(tool, tool.prices_by_plan[plan])
+
+    def why_not_purchasable(self, tool: Tool) -> str | None:
+        """What stops a live key from buying the tool, a pause aside."""
+        if tool.spec.is_mock:
+            return f"{tool.id} is a mock, for test keys only."
+        if not tool.spec.configured:
+            return f"{tool.id} is off on this server. Its operator sets {tool.spec.turned_on_by}."
+        if TASK_TYPES[tool.spec.task_type].needs_verifier and not self._verifiers:
+            return f"{tool.id} needs a verify_email tool to check it, and none is available."
+        return None
+
+    def verifier_for(self, finder: Tool) -> Tool | None:
+        """Another vendor's where there is one, so that no vendor marks its own work."""
+        others = [tool for tool in self._verifiers if tool.spec.provider != finder.spec.provider]
+        return next(iter(others or self._verifiers), None)
+
+    def _usable_verifiers(self) -> list[Tool]:
+        offers = [
+            Offer(tool, tool.listed_price)
+            for tool in self.for_task("verify_email")
+            if tool.spec.configured
+            and not tool.paused_by
+            and self._settings.verifier in (None, tool.id)
+        ]
+        return [offer.tool for offer in rank(offers, GLOBAL)]
+
+
+def _tool(tx: Tx, spec: ToolSpec, state: ToolState, current: dict[str, Score]) -> Tool:
+    listed = spec.default_price if state.price is None else state.price
+    plans = tx.settings.plans
+    pause_is_over = state.paused_until is not None and state.paused_until <= tx.now
+    return Tool(
+        spec=spec,
+        listed_price=listed,
+        prices_by_plan={
+            plan: scaled_rounded_up(listed, times=plans.of(plan), over=plans.payg) for plan in PLANS
+        },
+        cost=None if state.cost is None else Decimal(state.cost),
+        paused_by=None if pause_is_over else state.paused_by,
+        scores=current,
+    )

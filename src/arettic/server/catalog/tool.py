@@ -1,0 +1,37 @@
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from arettic.server.catalog.tables import PausedBy, Score
+from arettic.server.providers.spec import ToolSpec
+
+GLOBAL = "GLOBAL"
+
+PricingMode = Literal["per_success", "per_call"]
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    spec: ToolSpec
+    listed_price: int
+    prices_by_plan: dict[str, int]
+    cost: Decimal | None
+    paused_by: PausedBy | None
+    # The current score in each region that has one.
+    scores: dict[str, Score]
+
+    @property
+    def id(self) -> str:
+        return self.spec.id
+
+    def score_in(self, region: str) -> Score | None:
+        return self.scores.get(region) or self.scores.get(GLOBAL)
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A tool at the price that one buyer pays."""
+
+    tool: Tool
+    price: int
+    pricing_mode: PricingMode = "per_success"

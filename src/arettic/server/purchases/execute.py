@@ -1,0 +1,118 @@
+"""The one purchase path, which every door calls."""
+
+from arettic.rules import TaskType
+from arettic.server.accounts.callers import Buyer
+from arettic.server.approvals.ask import WHY
+from arettic.server.approvals.tables import Approval
+from arettic.server.clock import timestamp
+from arettic.server.fields import invalid_input
+from arettic.server.money import money
+from arettic.server.purchases.accept import Held
+from arettic.server.purchases.answers import ApprovalRequired, Bought, ExecuteAnswer, Queued, Quote
+from arettic.server.purchases.deliver import fresh_answer, stored_answer
+from arettic.server.purchases.hold import Quoted, Repeat, place_holds
+from arettic.server.purchases.jobs import queue_job
+from arettic.server.purchases.order import Order
+from arettic.server.purchases.rehearse import rehearse
+from arettic.server.purchases.replay import earlier_purchases
+from arettic.server.purchases.request import ExecuteRequest
+from arettic.server.purchases.run import Runner
+from arettic.server.purchases.tables import Purchase
+from arettic.server.purchases.validate import (
+    check_names,
+    clean_inputs,
+    request_hash,
+    task_type_named,
+)
+from arettic.server.services import Services
+
+
+async def execute(services: Services, agent: Buyer, request: ExecuteRequest) -> ExecuteAnswer:
+    task = await _task_type(services, agent, request)
+    items = await clean_inputs(task, request)
+    if agent.mode == "test":
+        return await rehearse(services, request, task, items)
+    await check_names(services.network, request, items)
+    order = Order(agent, request, task, items, request_hash(request, items), services.catalog)
+    return await services.to_the_end(_buy(services, order))
+
+
+async def _task_type(services: Services, agent: Buyer, request: ExecuteRequest) -> TaskType:
+    if request.tool_id is None:
+        return task_type_named(request.task_type or "")
+    if request.tool_id not in services.catalog.tools and request.idempotency_key:
+        # A repeat finds its purchase even if the operator has since taken the tool away.
+        claim = agent.id, request.idempotency_key
+        if earlier := (await services.store.read(earlier_purchases, [claim])).get(claim):
+            return task_type_named(earlier.task_type)
+    name = services.catalog.get(request.tool_id).spec.task_type
+    if request.task_type not in (None, name):
+        raise invalid_input([f"task_type: {request.tool_id} does {name}; send only one of the two"])
+    return task_type_named(name)
+
+
+async def _buy(services: Services, order: Order) -> ExecuteAnswer:
+    decision = await services.store.batched(place_holds, order, org_id=order.agent.org_id)
+    match decision:
+        case Held(purchase) if purchase.is_job:
+            await queue_job(services, purchase)
+            return _queued(purchase)
+        case Held():
+            return await _run(services, decision)
+        case Repeat(earlier) if order.request.dry_run:
+            return {**_quote(order, earlier.tool_id, max_charge=0), "replayed": True}
+        case Repeat(earlier):
+            answer = await services.store.read(stored_answer, earlier.id)
+            answer["replayed"] = True
+            return answer
+        case Quoted(terms, None):
+            return _quote(order, terms.offer.tool.id, max_charge=terms.max_charge)
+        case Quoted(terms, reason) if reason:
+            # An approved request does not fall back, so it cannot cost more than its own price.
+            quote = _quote(order, terms.offer.tool.id, max_charge=terms.amount)
+            return {**quote, "approval_required": True, "approval_reason": reason}
+    assert isinstance(decision, Approval)
+    return _approval_required(decision)
+
+
+async def _run(services: Services, held: Held) -> Bought:
+    finished = await Runner(services, held.purchase, held.work).run() if held.work else None
+    answer = fresh_answer(services.store.vault, finished) if finished else None
+    return answer or await services.store.read(stored_answer, held.purchase.id)
+
+
+def _quote(order: Order, tool_id: str, *, max_charge: int) -> Quote:
+    return {
+        "status": "quote",
+        "tool_id": tool_id,
+        "task_type": order.task.name,
+        "items": len(order.items),
+        "max_charge": money(max_charge),
+        "approval_required": False,
+    }
+
+
+def _queued(job: Purchase) -> Queued:
+    return {
+        "status": "queued",
+        "job_id": job.id,
+        "items": job.item_count,
+        "max_charge": money(job.max_charge),
+        "poll": f"/v1/jobs/{job.id}",
+        "message": "The price is held and the job is queued. Poll it for progress and results.",
+    }
+
+
+def _approval_required(approval: Approval) -> ApprovalRequired:
+    standing = "An owner has approved it:" if approval.state == "approved" else "Once an owner approves it,"
+    return {
+        "status": "approval_required",
+        "approval_id": approval.id,
+        "reason": approval.reason,
+        "amount": money(approval.amount),
+        "expires_at": timestamp(approval.expires_at),
+        "message": (
+            f"This {WHY[approval.reason]}, so the org's owners were asked. "
+            f"{standing} send the same request again with this approval_id."
+        ),
+    }

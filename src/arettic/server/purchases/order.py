@@ -1,0 +1,64 @@
+"""What passes between the steps of a purchase."""
+
+from dataclasses import dataclass, field
+
+from arettic.rules import TaskType
+from arettic.rules.base import Json, Verdict
+from arettic.server.accounts.callers import Buyer
+from arettic.server.catalog.snapshot import Catalog
+from arettic.server.purchases.request import ExecuteRequest
+from arettic.server.purchases.tables import Attempt, Purchase
+from arettic.server.purchases.validate import Item
+from arettic.server.store import new_id
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """A live request, cleaned and ready for the hold's transaction to decide."""
+
+    agent: Buyer
+    request: ExecuteRequest
+    task: TaskType
+    items: list[Item]
+    request_hash: str
+    catalog: Catalog
+    # Chosen beforehand, so that running the hold twice cannot make two purchases.
+    purchase_id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """An attempt whose price is held, with its input in the clear."""
+
+    attempt: Attempt
+    asked: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How an attempt went. The settlement works out what it costs."""
+
+    verdict: Verdict
+    # None if no vendor was called, or if the call counts against no tool.
+    latency_ms: int | None = None
+    # The person that the answer turned out to be about.
+    person_hash: str | None = None
+    # Whether a pass rule judged an answer. Per-call pricing charges for nothing else.
+    checked: bool = False
+    reuses: Attempt | None = None
+
+
+def unchecked_fail(reason: str, *, latency_ms: int | None = None) -> Outcome:
+    return Outcome(Verdict("failed", reason), latency_ms)
+
+
+def reuse_of(original: Attempt) -> Outcome:
+    return Outcome(Verdict("passed"), reuses=original)
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """A purchase that has just got its receipt, with all its attempts in order."""
+
+    purchase: Purchase
+    attempts: list[Attempt]

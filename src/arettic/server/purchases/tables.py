@@ -1,0 +1,157 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import CheckConstraint, UniqueConstraint
+
+from arettic.rules.base import Status
+from arettic.server.catalog.tool import PricingMode
+from arettic.server.settings import Plan
+from arettic.server.store.records import Records, partial_index
+
+Ending = Literal["done", "expired", "failed"]
+
+
+@dataclass(slots=True)
+class Purchase:
+    """One live request that was accepted. Its id is also its receipt's, and its job's."""
+
+    id: str
+    org_id: str
+    agent_id: str
+    idempotency_key: str | None
+    request_hash: str
+    tool_id: str
+    substituted_for: str | None
+    task_type: str
+    check_version: str
+    plan: Plan
+    is_batch: bool
+    is_job: bool
+    item_count: int
+    # The price times the items that had to be bought, which is what was held.
+    amount: int
+    # The most that an item may cost by `max_price`, and the most that it can in fact.
+    item_cap: int
+    item_ceiling: int
+    max_charge: int
+    # 1 without `fallback`.
+    max_tools: int
+    # Whether answers list every try and every skip.
+    explains: bool
+    reuse: bool
+    approval_id: str | None
+    # The budget month that everything about the purchase counts in.
+    month: str
+    created_at: int
+
+    # Items draw on one hold, so that trial credits are captured first whichever items pass.
+    held_trial: int = 0
+    held_paid: int = 0
+    charged: int = 0
+    released: int = 0
+    passed_count: int = 0
+    partial_count: int = 0
+    failed_count: int = 0
+    # Only whoever knows the lease may hold or settle, and only until it lapses.
+    lease: str | None = None
+    lease_until: int | None = None
+    ending: Ending = "done"
+    started_at: int | None = None
+    finished_at: int | None = None
+
+    @property
+    def settled_count(self) -> int:
+        return self.passed_count + self.partial_count + self.failed_count
+
+
+@dataclass(slots=True)
+class Attempt:
+    """One tool's try at one input. Its id is the `execution_id`."""
+
+    id: str
+    purchase_id: str
+    org_id: str
+    item_index: int
+    # 1 for the tool asked for, then 2 and up for fallbacks.
+    number: int
+    tool_id: str
+    provider: str
+    price: int
+    pricing_mode: PricingMode
+    input_hash: str
+    region: str
+
+    # The vendor is never called for an attempt that is still `waiting`.
+    state: Literal["waiting", "started", "ended"] = "started"
+    status: Status | None = None
+    reason: str | None = None
+    charged: int = 0
+    charged_trial: int = 0
+    result_hash: str | None = None
+    settled_at: int | None = None
+    # None if no vendor was called.
+    latency_ms: int | None = None
+    # Whether it counts in scores, baselines and pauses: a topped-up org's first try at an input.
+    measured: bool = False
+    # JSON: the `message`, `fallback_note` and `skipped` of the answer, where it has any.
+    remarks: str | None = None
+    # An undisputed pass whose result is still stored.
+    reusable: bool = False
+    # For an item that was reused: the receipt and the attempt that bought it.
+    reused_from: str | None = None
+    reused_attempt_id: str | None = None
+
+    # These three are deleted at `keep_until`.
+    sealed_input: bytes | None = None
+    sealed_result: bytes | None = None
+    person_hash: str | None = None
+    keep_until: int | None = None
+
+
+@dataclass(slots=True)
+class DailyUsage:
+    """Kept with each settlement, so that no page has to add up receipts."""
+
+    org_id: str
+    day: int
+    agent_id: str
+    tool_id: str
+    charged: int = 0
+    released: int = 0
+    # Attempts that cost something, and attempts that failed.
+    charged_count: int = 0
+    failed_count: int = 0
+
+
+def _fields_from(record: type, first: str) -> list[str]:
+    names = list(record.__annotations__)
+    return names[names.index(first) :]
+
+
+purchases = Records(
+    "purchases",
+    Purchase,
+    CheckConstraint("held_trial >= 0 AND held_paid >= 0", name="hold_ends_once"),
+    CheckConstraint("charged <= max_charge", name="charge_is_capped"),
+    partial_index(
+        "purchases_by_key",
+        "idempotency_key",
+        "agent_id",
+        where="idempotency_key IS NOT NULL",
+        unique=True,
+    ),
+    partial_index("purchases_open", "id", where="finished_at IS NULL"),
+    partial_index("jobs_by_org", "org_id", "id", where="is_job"),
+    changing=_fields_from(Purchase, "held_trial"),
+)
+attempts = Records(
+    "attempts",
+    Attempt,
+    CheckConstraint("0 <= charged AND charged <= price", name="capture_fits_its_hold"),
+    UniqueConstraint("purchase_id", "item_index", "number"),
+    partial_index("attempts_reusable", "org_id", "input_hash", where="reusable"),
+    partial_index("attempts_measured", "settled_at", where="measured"),
+    partial_index("attempts_stored", "keep_until", where="keep_until IS NOT NULL"),
+    changing=_fields_from(Attempt, "state"),
+)
+daily_usage = Records("daily_usage", DailyUsage, key=("org_id", "day", "agent_id", "tool_id"))

@@ -1,0 +1,53 @@
+"""Reading an org's receipts."""
+
+import orjson
+from sqlalchemy import select
+
+from arettic.server.clock import timestamp
+from arettic.server.errors import not_found
+from arettic.server.money import money
+from arettic.server.receipts.models import Receipt, ReceiptList
+from arettic.server.receipts.tables import receipts, refunds
+from arettic.server.store import Tx
+from arettic.server.store.paging import Paging, page
+
+HEADLINE_COLUMNS = [column for column in receipts.c if column is not receipts.c.document]
+
+
+def get_receipt(tx: Tx, *, org_id: str, receipt_id: str) -> Receipt:
+    stored = receipts.first(tx, receipts.c.id == receipt_id, receipts.c.org_id == org_id)
+    if stored is None:
+        raise not_found("receipt")
+    receipt: Receipt = orjson.loads(stored.document)
+    beside = refunds.select(refunds.c.receipt_id == receipt_id).order_by(refunds.c.item_index)
+    receipt["dispute_refunds"] = [
+        {
+            "dispute_id": refund.dispute_id,
+            "item_index": refund.item_index,
+            "execution_id": refund.execution_id,
+            "refunded": money(refund.credits),
+            "refunded_at": timestamp(refund.refunded_at),
+        }
+        for refund in refunds.all(tx, beside)
+    ]
+    return receipt
+
+
+def list_receipts(tx: Tx, *, org_id: str, paging: Paging) -> ReceiptList:
+    query = select(*HEADLINE_COLUMNS).where(receipts.c.org_id == org_id)
+    rows, next_cursor = page(tx, query, receipts.c.id, paging)
+    return {
+        "receipts": [
+            {
+                "receipt_id": row.id,
+                "created_at": timestamp(row.created_at),
+                "agent_id": row.agent_id,
+                "tool_id": row.tool_id,
+                "items": row.item_count,
+                "charged": money(row.charged),
+                "refunded": money(row.refunded),
+            }
+            for row in rows
+        ],
+        "next_cursor": next_cursor,
+    }

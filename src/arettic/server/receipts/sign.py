@@ -1,0 +1,47 @@
+"""Signing receipts, and the public keys that check them."""
+
+import orjson
+
+from arettic.rules.hashing import canonical
+from arettic.server.receipts.models import PublicKeys, Signature, SignedContent
+from arettic.server.receipts.tables import StoredReceipt
+from arettic.server.store import Tx
+from arettic.server.store.tables import keyring
+
+
+def sign(tx: Tx, content: SignedContent, *, org_id: str, agent_id: str) -> StoredReceipt:
+    signature: Signature = {
+        "alg": "Ed25519",
+        "key_id": tx.vault.key_id,
+        "value": tx.vault.sign(canonical(content)),
+    }
+    return StoredReceipt(
+        id=content["receipt_id"],
+        org_id=org_id,
+        agent_id=agent_id,
+        tool_id=content["tool_id"],
+        created_at=tx.now,
+        charged=int(content["charged"]["credits"]),
+        refunded=int(content["refunded"]["credits"]),
+        item_count=content["summary"]["items"],
+        failed_count=content["summary"]["failed"],
+        document=orjson.dumps({**content, "signature": signature}),
+    )
+
+
+def public_keys(tx: Tx) -> PublicKeys:
+    """Every key that has ever signed a receipt here, newest first."""
+    rows = tx.execute(keyring.select().order_by(keyring.c.generation.desc()))
+    return {
+        "keys": [
+            {
+                "kty": "OKP",
+                "crv": "Ed25519",
+                "alg": "EdDSA",
+                "use": "sig",
+                "kid": row.key_id,
+                "x": row.public_key,
+            }
+            for row in rows
+        ]
+    }

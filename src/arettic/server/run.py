@@ -1,0 +1,129 @@
+"""Runs the server: one process, or several on one port."""
+
+import asyncio
+import gc
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+
+import uvicorn
+from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
+
+from arettic.server.app import background_work, build_app
+from arettic.server.clock import Clock, system_clock
+from arettic.server.errors import StartupError
+from arettic.server.logs import configure_logging
+from arettic.server.operations.first_start import set_up_locally
+from arettic.server.providers.spec import ToolSpec
+from arettic.server.services import Services
+from arettic.server.settings import Settings, load_settings
+from arettic.server.store import Store
+
+STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
+BACKLOG = 2048
+# Longer than the clients' own idle timeouts, so that the server is not the one to hang up.
+KEEP_ALIVE_SECONDS = 75
+# A purchase makes hundreds of short-lived objects. They are collected in larger rounds.
+GC_THRESHOLDS = 20_000, 20, 50
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    """What to tell the person who started the server."""
+
+    url: str
+    settings: Settings
+    is_first_start: bool
+    tools: list[ToolSpec]
+
+
+def serve(
+    *,
+    host: str,
+    port: int,
+    workers: int,
+    announce: Callable[[Started], None],
+    clock: Clock = system_clock,
+) -> None:
+    """Returns after SIGTERM or Ctrl-C, once the calls in flight have settled."""
+    with _listen(host, port) as listener:
+        url = _url_of(host, listener)
+        settings = load_settings(public_url=url)
+        configure_logging(settings.log_level)
+        # Whatever can stop a start-up does so here, once, and not in each worker.
+        with closing(Store(settings, clock)) as store:
+            tools = list(Services(store).providers.specs.values())
+            with store.transaction() as tx:
+                is_first_start = set_up_locally(tx, url=url)
+        announce(Started(url, settings, is_first_start, tools))
+
+        config = uvicorn.Config(
+            partial(_app, settings, clock),
+            factory=True,
+            workers=workers,
+            lifespan="on",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            backlog=BACKLOG,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        )
+        if workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+            return
+        # uvicorn raises the signal again after a clean stop, which would end us with a failure.
+        for stop in STOP_SIGNALS:
+            signal.signal(stop, lambda *_: None)
+        server = uvicorn.Server(config)
+        server.run(sockets=[listener])
+        if not server.started:
+            raise StartupError("The server could not start. The log above says why.")
+
+
+def work(*, announce: Callable[[], None], clock: Clock = system_clock) -> None:
+    """Runs background work and serves nothing, until SIGTERM or Ctrl-C."""
+    settings = load_settings()
+    configure_logging(settings.log_level)
+
+    async def until_stopped() -> None:
+        stopped = asyncio.Event()
+        for stop in STOP_SIGNALS:
+            asyncio.get_running_loop().add_signal_handler(stop, stopped.set)
+        async with background_work(Services(Store(settings, clock))):
+            announce()
+            await stopped.wait()
+
+    asyncio.run(until_stopped())
+
+
+def _app(settings: Settings, clock: Clock) -> FastAPI:
+    configure_logging(settings.log_level)
+    app = build_app(Services(Store(settings, clock)))
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(*GC_THRESHOLDS)
+    return app
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except OSError as error:
+        raise StartupError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port."
+        ) from None
+    # Connections inherit this. Without it, an answer's body waits for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _url_of(host: str, listener: socket.socket) -> str:
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    name = f"[{reachable}]" if ":" in reachable else reachable
+    return f"http://{name}:{listener.getsockname()[1]}"

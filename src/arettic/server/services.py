@@ -1,0 +1,46 @@
+"""Everything that one server process owns. Doors pass it to the features."""
+
+import asyncio
+from collections.abc import Coroutine, Hashable
+from typing import Any, TypeVar
+
+from arettic.server.background import Engine
+from arettic.server.catalog.snapshot import Catalog
+from arettic.server.net import Network
+from arettic.server.providers import Providers
+from arettic.server.store import Store
+
+T = TypeVar("T")
+
+
+class Services:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.settings = store.settings
+        self.network = Network(store.settings)
+        self.providers = Providers(store.settings, self.network)
+        self.engine = Engine(store.settings)
+        with store.snapshot() as tx:
+            self.catalog = Catalog(tx, self.providers.specs)
+        # Set on SIGTERM: jobs start no more items, and are left for the next process.
+        self.stopping = False
+        # The look-ups that are being bought at this moment. Each event is set when its own ends.
+        self.being_bought: dict[Hashable, asyncio.Event] = {}
+        self._running: set[asyncio.Task[Any]] = set()
+
+    async def refresh_catalog(self) -> None:
+        self.catalog = await self.store.read(Catalog, self.providers.specs)
+        self.providers.set_share(self.engine.processes)
+
+    def to_the_end(self, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:
+        """Work that finishes even if its caller hangs up, and that `close` waits for."""
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return asyncio.shield(task)
+
+    async def close(self) -> None:
+        self.stopping = True
+        await asyncio.gather(self.engine.stop(), *self._running, return_exceptions=True)
+        await self.providers.close()
+        await self.network.close()

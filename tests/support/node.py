@@ -1,0 +1,87 @@
+"""A real server process. Run as a module, it is `arettic serve` on a clock that tests can move."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import httpx
+
+from tests.support.ports import free_port
+from tests.support.waiting import wait_until
+
+
+def environment(settings, prefix="ARETTIC_"):
+    """Nested settings as the variables that an operator would set."""
+    variables = {}
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            variables |= environment(value, f"{prefix}{name.upper()}__")
+        elif value is not None:
+            variables[prefix + name.upper()] = value if isinstance(value, str) else json.dumps(value)
+    return variables
+
+
+class Node:
+    def __init__(self, env, *, clock, log_path, workers=1):
+        """With `workers=0` it is `arettic worker`."""
+        self.env, self.clock, self.log_path, self.workers = env, clock, log_path, workers
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = None
+
+    def start(self):
+        """Starts it, or starts it again on the same port."""
+        arguments = [str(self.clock.path), str(self.port), str(self.workers)]
+        with self.log_path.open("a") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", __name__, *arguments],
+                env=self.env,
+                cwd=self.log_path.parent,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        wait_until(self._is_ready, seconds=120)
+        return self
+
+    def stop(self):
+        """Sends SIGTERM, and gives the exit status."""
+        self.process.terminate()
+        return self.process.wait(90)
+
+    def kill(self):
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+    def stall(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def wake(self):
+        self.process.send_signal(signal.SIGCONT)
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    def _is_ready(self):
+        assert self.process.poll() is None, self.log
+        if self.workers == 0:
+            return "working" in self.log
+        try:
+            return httpx.get(f"{self.url}/readyz", verify=False).is_success
+        except httpx.TransportError:
+            return False
+
+
+if __name__ == "__main__":
+    from arettic.server import run
+    from tests.support.clock import MovableClock
+
+    clock, port, workers = MovableClock(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
+    if workers:
+        run.serve(host="127.0.0.1", port=port, workers=workers, announce=id, clock=clock)
+    else:
+        run.work(announce=lambda: print("working", flush=True), clock=clock)

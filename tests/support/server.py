@@ -1,0 +1,147 @@
+"""Real server processes on a real database, with vendors, DNS and mail simulated on loopback.
+
+`server` is shared, so a test makes its own org there and changes nothing that is global. A test
+that pauses a tool, moves the clock or kills a node asks `own_server()` for one. Either way the
+books are audited when the test ends.
+"""
+
+import json
+import os
+import uuid
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from arettic.cli import load_commands
+from arettic.sandbox.dns import SandboxDns
+from arettic.sandbox.vendors import SandboxVendors
+from arettic.server.accounts.keys import issue_org_key
+from arettic.server.operations.audit import find_problems
+from arettic.server.operations.onboarding import NewOrg, create_org
+from arettic.server.settings import Settings
+from arettic.server.store import Store
+from tests.support.callers import Org, http_client
+from tests.support.clock import MovableClock
+from tests.support.mail import MailSink
+from tests.support.node import Node, environment
+
+
+class Server:
+    def __init__(self, stack, database, *, workers=1, **overrides):
+        self._stack = stack
+        self.vendors = stack.enter_context(SandboxVendors())
+        self.dns = stack.enter_context(SandboxDns())
+        self.mail = stack.enter_context(MailSink())
+        self.data_dir = Path(database["data_dir"])
+        self.clock = MovableClock(self.data_dir / "clock")
+        limits = {"requests_per_minute": 1_000_000} | overrides.pop("limits", {})
+        settings = {
+            **database,
+            "providers": self.vendors.settings(),
+            "dns_server": self.dns.address,
+            "private_networks": "127.0.0.1/32",
+            "smtp_url": self.mail.url,
+            "limits": limits,
+            **overrides,
+        }
+        # The variables that the server runs with, for commands that a test starts beside it.
+        self.env = os.environ | environment(settings)
+        self.nodes = []
+        self.node = self.add_node(workers=workers)
+        self.url = self.node.url
+        self.env |= {"ARETTIC_PUBLIC_URL": settings.get("public_url", self.url)}
+        self.settings = Settings.model_validate({"public_url": self.url} | settings)
+        # For setting up what no route sets up, and for looking at what no route shows.
+        self.store = self.closing(Store(self.settings, self.clock))
+        self.http = self.closing(http_client(self.url))
+
+    def closing(self, thing):
+        return self._stack.enter_context(closing(thing))
+
+    def add_node(self, *, workers=1):
+        log_path = self.data_dir / f"node-{len(self.nodes)}.log"
+        node = Node(self.env, clock=self.clock, log_path=log_path, workers=workers)
+        self.nodes.append(node)
+        self._stack.callback(node.kill)
+        return node.start()
+
+    def org(self, *, credits=100_000, name="Acme", plan="payg"):
+        """An org with its 1,000 trial credits. With `credits=0` it has never topped up."""
+        owner = f"owner.{uuid.uuid4().hex[:10]}@acme.test"
+        with self.store.transaction() as tx:
+            created = create_org(tx, NewOrg(name=name, owner=owner, plan=plan), actor="test")
+            _, key = issue_org_key(tx, org_id=created.id, name="Tests", actor="test")
+        org = Org(self, created.id, key, owner)
+        if credits:
+            org.credit(credits)
+        return org
+
+    def cli(self, *arguments, env=None, input=None):
+        """Runs a command in this process, on real time. A change to a tool takes a second to show."""
+        variables = self.env | (env or {})
+        return CliRunner().invoke(
+            load_commands(), list(map(str, arguments)), input, variables, catch_exceptions=False
+        )
+
+    def admin(self, *arguments):
+        result = self.cli("admin", *arguments, "--json")
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout)
+
+    def audit(self):
+        with self.store.snapshot() as tx:
+            return find_problems(tx)
+
+
+@pytest.fixture(scope="session")
+def shared_servers(new_database):
+    """One a database, started when it is first needed, and kept."""
+    started = {}
+    with ExitStack() as stack:
+
+        def on(engine):
+            if engine not in started:
+                started[engine] = Server(stack, new_database(engine))
+            return started[engine]
+
+        yield on
+
+
+@pytest.fixture
+def server(shared_servers, engine):
+    yield shared_servers(engine)
+    assert shared_servers(engine).audit() == []
+
+
+@pytest.fixture
+def sqlite_server(shared_servers):
+    """For a test of a client or a page, to which the database makes no difference."""
+    yield shared_servers("sqlite")
+    assert shared_servers("sqlite").audit() == []
+
+
+@pytest.fixture
+def own_server(new_database):
+    """`own_server(engine, **settings)`. The engine is SQLite unless the test names one."""
+    started = []
+    with ExitStack() as stack:
+
+        def start(engine="sqlite", **settings):
+            started.append(Server(stack, new_database(engine), **settings))
+            return started[-1]
+
+        yield start
+        for one in started:
+            assert one.audit() == []
+
+
+@pytest.fixture
+def org(server):
+    return server.org()
+
+
+@pytest.fixture
+def agent(org):
+    return org.agent()

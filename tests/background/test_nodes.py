@@ -1,4 +1,5 @@
 import json
+import resource
 import signal
 import subprocess
 import sys
@@ -173,3 +174,21 @@ async def test_a_node_outlives_a_database_restart_and_can_stop_during_one(new_da
         assert status == 0
     finally:
         postgres.remove()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit another process's files")
+async def test_a_node_recovers_once_its_file_can_be_written_again(new_database, start):
+    settings = new_database("sqlite")
+    (node,) = await start(settings)
+    await node.run("a")
+
+    usual = resource.prlimit(node.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(node.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+    release(settings, "a")
+    await until(lambda: node.said("finished"))
+    for _ in range(20):
+        await node.ensure("b")
+    assert node.said("started") == ["a"]
+    resource.prlimit(node.process.pid, resource.RLIMIT_FSIZE, usual)
+
+    await until(lambda: "b" in node.said("started"), meanwhile=lambda: node.ensure("b"))

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from arettic.server.scoring.mapper.features import features_of
 from arettic.server.scoring.mapper.model import OUT_OF_SCOPE, shipped_model
+from arettic.server.scoring.mapper.terms import MAX_TASK_CHARS
 
 __all__ = ["MAX_TASK_CHARS", "TaskMapping", "map_task"]
 
-MAX_TASK_CHARS = 500
 MIN_ALTERNATIVE_CONFIDENCE = 0.1
 # Rounding alone would claim a certainty that no such model has.
 MAX_CONFIDENCE = 0.99
@@ -24,7 +24,7 @@ class TaskMapping:
 
 def map_task(text: str) -> TaskMapping | None:
     """The task type that does the work `text` asks for, or None if no task type does."""
-    chances = shipped_model().chances(features_of(text[:MAX_TASK_CHARS]))
+    chances = shipped_model().chances(features_of(text))
     best, *others = sorted(chances, key=chances.__getitem__, reverse=True)
     if best == OUT_OF_SCOPE:
         return None

@@ -8,6 +8,7 @@ from anyascii import anyascii
 
 from arettic.server.scoring.mapper.lexicon import NAME_CONCEPTS, lexicon, stems
 
+MAX_TASK_CHARS = 500
 MAX_PHRASE_WORDS = 4
 UNKNOWN = "unknown"
 
@@ -16,11 +17,12 @@ _PIECE = re.compile(
     r"""
       (?P<profile_url>(?:https?://)?(?:\w+\.)?linkedin\.com/(?:in|pub)/\S*)
     | (?P<company_url>(?:https?://)?(?:\w+\.)?linkedin\.com/company/\S*)
-    | (?P<operator>\b(?:site|filetype|intitle|inurl):\S+)
+    | (?P<search>\b(?:site|filetype|intitle|inurl):\S+)
     | (?P<media_url>https?://\S+\.(?:png|jpe?g|gif|mp[34]|wav|zip)\b)
     | (?P<url>(?:https?://)?[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/[\w?\#@~%]\S*)
     | (?P<home_url>https?://\S*|www\.\S+)
     | (?P<address>\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)*)
+    | (?P<guess>(?<=[?*_])@|(?<=the\ )@)
     | (?P<file>[\w-]+\.(?:csv|xlsx?|pdf|docx?|txt|json|py|js|ts|png|jpe?g|mp[34]|zip)\b)
     | (?P<domain>(?:[\w-]+\.)*[\w-]{2,}\.[a-z]{2,}\b)
     | (?P<phone_number>\+?\d[\d ().-]{8,}\d)
@@ -55,9 +57,13 @@ _END = Term("", ("",))
 
 
 def terms_of(text: str) -> list[Term]:
+    # Capitals mark names only where there are small letters too.
+    cased = text.lower() if text.isupper() else text
+    # The cut comes last, because one character can become dozens in Latin letters.
+    plain = anyascii(cased)[:MAX_TASK_CHARS]
     terms: list[Term] = []
     words: list[str] = []
-    for piece in _PIECE.finditer(_CONTRACTED.sub(r"\1 is", anyascii(text))):
+    for piece in _PIECE.finditer(_CONTRACTED.sub(r"\1 is", plain)):
         if piece.lastgroup == "word":
             words.append(piece[0].replace("'", ""))
         else:

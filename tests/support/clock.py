@@ -28,7 +28,9 @@ class MovableClock:
 
     def advance(self, milliseconds):
         offset, stopped_at = LAYOUT.unpack(self._shared[:])
-        self._shared[:] = LAYOUT.pack(offset + milliseconds, stopped_at and stopped_at + milliseconds)
+        self._shared[:] = LAYOUT.pack(
+            offset + milliseconds, stopped_at and stopped_at + milliseconds
+        )
 
     def stop_at(self, moment):
         """`moment` is an ISO time, such as `2031-01-31T23:59:59.500Z`."""

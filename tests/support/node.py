@@ -19,7 +19,9 @@ def environment(settings, prefix="ARETTIC_"):
         if isinstance(value, dict):
             variables |= environment(value, f"{prefix}{name.upper()}__")
         elif value is not None:
-            variables[prefix + name.upper()] = value if isinstance(value, str) else json.dumps(value)
+            variables[prefix + name.upper()] = (
+                value if isinstance(value, str) else json.dumps(value)
+            )
     return variables
 
 

@@ -79,7 +79,7 @@ class Server:
         return org
 
     def cli(self, *arguments, env=None, input=None):
-        """Runs a command in this process, on real time. A change to a tool takes a second to show."""
+        """Runs a command here, on real time. A change to a tool takes a second to show."""
         variables = self.env | (env or {})
         return CliRunner().invoke(
             load_commands(), list(map(str, arguments)), input, variables, catch_exceptions=False

@@ -19,7 +19,9 @@ def create(
     ] = None,
     threshold: Annotated[
         str | None,
-        typer.Option(metavar="CREDITS|never", help="Ask an owner above this. The default is 20,000."),
+        typer.Option(
+            metavar="CREDITS|never", help="Ask an owner above this. The default is 20,000."
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

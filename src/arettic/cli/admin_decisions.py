@@ -31,7 +31,9 @@ def list_disputes(as_json: AsJson = False) -> None:
 
     with transaction(as_json=as_json) as tx:
         waiting = [view(dispute) for dispute in open_disputes(tx)]
-    lines = [f"{d['dispute_id']}  by {d['decide_by']}  {d['tool_id']}  {d['reason']}" for d in waiting]
+    lines = [
+        f"{d['dispute_id']}  by {d['decide_by']}  {d['tool_id']}  {d['reason']}" for d in waiting
+    ]
     report({"disputes": waiting}, "\n".join(lines) or "No dispute is open.", as_json=as_json)
 
 
@@ -84,5 +86,7 @@ def _decide_dispute(dispute_id: str, *, uphold: bool, note: str, as_json: bool) 
     with transaction(as_json=as_json) as tx:
         note = parse(ANote, {"note": note}).note
         decided = decide(tx, dispute_id=dispute_id, uphold=uphold, note=note, actor=OPERATOR)
-    sentence = f"The dispute is {decided['status']}; {decided['refunded']['credits']} credits go back."
+    sentence = (
+        f"The dispute is {decided['status']}; {decided['refunded']['credits']} credits go back."
+    )
     report(decided, sentence, as_json=as_json)

@@ -66,7 +66,7 @@ def _welcome(started: Started) -> str:
     off = "".join(f"\n  {name:<26}{switch}" for switch, name in switches.items())
     arettic = _own_command()
     return f"""
-This is its first start, so it made an org with {LOCAL_CREDITS:,} credits, a test key and a live key.
+On this first start it made an org with {LOCAL_CREDITS:,} credits, a test key and a live key.
 The commands below find the keys in {credentials_path(started.settings)}
 
 In another terminal, try:
@@ -86,4 +86,6 @@ def _own_command() -> str:
     if shutil.which("arettic") or not beside_python.exists():
         return "arettic"
     here = Path.cwd()
-    return str(beside_python.relative_to(here) if beside_python.is_relative_to(here) else beside_python)
+    return str(
+        beside_python.relative_to(here) if beside_python.is_relative_to(here) else beside_python
+    )

@@ -118,7 +118,7 @@ def _listen(host: str, port: int) -> socket.socket:
         raise StartupError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port."
         ) from None
-    # Connections inherit this. Without it, an answer's body waits for its headers to be acknowledged.
+    # Connections inherit this. Without it, a body waits for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

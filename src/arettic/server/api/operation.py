@@ -92,7 +92,7 @@ class Operation:
 
 @dataclass(frozen=True, slots=True)
 class Operations:
-    """Collects a module's operations. Each is `async def name(call: Call, asked: Model) -> Answer`."""
+    """A module's operations. Each is `async def name(call: Call, asked: Model) -> Answer`."""
 
     who: Who
     all: list[Operation] = field(default_factory=list)

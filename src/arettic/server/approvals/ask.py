@@ -9,7 +9,13 @@ from arettic.server.accounts.agents import get_agent
 from arettic.server.accounts.callers import Buyer
 from arettic.server.accounts.keys import hash_secret, new_secret
 from arettic.server.accounts.people import owner_emails
-from arettic.server.approvals.tables import Approval, ApprovalLink, Reason, approval_links, approvals
+from arettic.server.approvals.tables import (
+    Approval,
+    ApprovalLink,
+    Reason,
+    approval_links,
+    approvals,
+)
 from arettic.server.clock import HOUR, seconds_until, timestamp
 from arettic.server.errors import Code, Refusal
 from arettic.server.money import dollars, money

@@ -57,7 +57,11 @@ def _close(tx: Tx, books: Books, dispute: Dispute, *, uphold: bool, note: str, a
     if uphold:
         _refund(tx, books, dispute, attempt)
     changes.record(
-        tx, actor=actor, org_id=dispute.org_id, action=f"dispute.{dispute.status}", subject=dispute.id
+        tx,
+        actor=actor,
+        org_id=dispute.org_id,
+        action=f"dispute.{dispute.status}",
+        subject=dispute.id,
     )
     told = ("dispute_id", "status", "receipt_id", "item_index", "charged", "refunded")
     event = {field: value for field, value in view(dispute).items() if field in told}
@@ -66,12 +70,18 @@ def _close(tx: Tx, books: Books, dispute: Dispute, *, uphold: bool, note: str, a
 
 def _refund(tx: Tx, books: Books, dispute: Dispute, attempt: Attempt) -> None:
     """Back to the kind of credit that paid, and to the budget month of the hold."""
-    org_id, trial, paid = dispute.org_id, attempt.charged_trial, attempt.charged - attempt.charged_trial
+    org_id, trial, paid = (
+        dispute.org_id,
+        attempt.charged_trial,
+        attempt.charged - attempt.charged_trial,
+    )
     books.move(org_id, "refund", trial, source="refunded", target="trial", reference=dispute.id)
     books.move(org_id, "refund", paid, source="refunded", target="paid", reference=dispute.id)
     (purchase,) = purchases.all(tx, purchases.select(purchases.c.id == dispute.receipt_id))
     counters = Counters(tx)
     counters.add(spend_counter(purchase.agent_id, purchase.month), -attempt.charged)
     counters.write()
-    refund = Refund(dispute.id, purchase.id, dispute.item_index, attempt.id, attempt.charged, tx.now)
+    refund = Refund(
+        dispute.id, purchase.id, dispute.item_index, attempt.id, attempt.charged, tx.now
+    )
     refunds.insert(tx, [refund])

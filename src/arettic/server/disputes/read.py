@@ -65,7 +65,9 @@ def list_disputes(tx: Tx, *, org_id: str, paging: Paging) -> DisputeList:
 def open_disputes(tx: Tx, *, due_by: int | None = None) -> list[Dispute]:
     """Of every org, the most urgent first."""
     query = disputes.select(disputes.c.decided_at.is_(None)).order_by(disputes.c.decide_by)
-    return disputes.all(tx, query if due_by is None else query.where(disputes.c.decide_by <= due_by))
+    return disputes.all(
+        tx, query if due_by is None else query.where(disputes.c.decide_by <= due_by)
+    )
 
 
 def stored_copy(tx: Tx, dispute: Dispute) -> StoredCopy:

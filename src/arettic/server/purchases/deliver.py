@@ -59,7 +59,9 @@ def stored_items(
     return tries, {one.id: result_of(sources[one.reused_attempt_id or one.id]) for one in tries}
 
 
-def totals(purchase: Purchase, tries: Sequence[Attempt], results: Mapping[str, Json | None]) -> Totals:
+def totals(
+    purchase: Purchase, tries: Sequence[Attempt], results: Mapping[str, Json | None]
+) -> Totals:
     answer: Totals = {
         "receipt_id": purchase.id,
         "tool_id": purchase.tool_id,
@@ -95,10 +97,16 @@ def _answer(
     return cast("Bought", alone)
 
 
-def _item(purchase: Purchase, tries: list[Attempt], results: Mapping[str, Json | None]) -> ItemAnswer:
+def _item(
+    purchase: Purchase, tries: list[Attempt], results: Mapping[str, Json | None]
+) -> ItemAnswer:
     last = tries[-1]
     assert last.status is not None
-    item: ItemAnswer = {"index": last.item_index, "status": last.status, "charged": money(last.charged)}
+    item: ItemAnswer = {
+        "index": last.item_index,
+        "status": last.status,
+        "charged": money(last.charged),
+    }
     if (result := results[last.id]) is not None:
         item["result"] = result
     if last.reason:

@@ -104,7 +104,11 @@ def _queued(job: Purchase) -> Queued:
 
 
 def _approval_required(approval: Approval) -> ApprovalRequired:
-    standing = "An owner has approved it:" if approval.state == "approved" else "Once an owner approves it,"
+    standing = (
+        "An owner has approved it:"
+        if approval.state == "approved"
+        else "Once an owner approves it,"
+    )
     return {
         "status": "approval_required",
         "approval_id": approval.id,

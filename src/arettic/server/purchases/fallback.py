@@ -40,7 +40,9 @@ def open_fallback(
         return None
 
     offer, skipped = _next_offer(catalog, purchase, attempt.region, tried)
-    note = _none_left(skipped) if offer is None else _hold(till, purchase, agent, offer, failed.asked)
+    note = (
+        _none_left(skipped) if offer is None else _hold(till, purchase, agent, offer, failed.asked)
+    )
     if offer and note:
         skipped.append({"tool_id": offer.tool.id, "reason": note})
     if purchase.explains:

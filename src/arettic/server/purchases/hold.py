@@ -50,7 +50,7 @@ def place_holds(tx: Tx, orders: Sequence[Order]) -> list[Decision | Refusal]:
 
 
 class _Desk:
-    """Reads all that the orders need at once. An order changes nothing until no limit refuses it."""
+    """Reads all that the orders need at once. A refused order has changed nothing."""
 
     def __init__(self, till: Till, orders: Sequence[Order]) -> None:
         self.till, self.tx = till, till.tx

@@ -48,7 +48,7 @@ def find_reusable(
 async def turn_to_buy(
     services: Services, purchase: Purchase, attempt: Attempt
 ) -> AsyncIterator[Attempt | None]:
-    """With `reuse`, waits for any twin in this process, and gives the pass to reuse if there is one.
+    """With `reuse`, waits for any twin in this process, and gives the pass to reuse, if any.
 
     Leave the block only once the item is settled: that is when its own twins look again.
     """

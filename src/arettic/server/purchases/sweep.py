@@ -57,7 +57,9 @@ def _survey(tx: Tx) -> tuple[list[Purchase], list[Purchase]]:
         purchase
         for purchase in found
         if has_lapsed(purchase, now=tx.now)
-        or why_job_must_end(purchase, by_org[purchase.org_id], agents[purchase.agent_id], now=tx.now)
+        or why_job_must_end(
+            purchase, by_org[purchase.org_id], agents[purchase.agent_id], now=tx.now
+        )
     ]
     return due, [job for job in found if job.lease is None]
 

@@ -22,7 +22,9 @@ def routes(services: Services) -> list[Route]:
         by_path[operation.path][operation.method] = operation
 
     async def openapi(_request: Request) -> Response:
-        return json_response(openapi_document() | {"servers": [{"url": services.settings.public_url}]})
+        return json_response(
+            openapi_document() | {"servers": [{"url": services.settings.public_url}]}
+        )
 
     return [
         *(Route(path, _Endpoint(services, at), methods=list(at)) for path, at in by_path.items()),

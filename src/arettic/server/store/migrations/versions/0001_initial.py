@@ -7,7 +7,7 @@ revision = "0001"
 down_revision = None
 
 ID = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
-APPEND_ONLY: tuple[str, ...] = ("changes", "transfers")
+APPEND_ONLY: tuple[str, ...] = ("changes", "receipts", "refunds", "transfers")
 
 
 def upgrade() -> None:
@@ -42,6 +42,67 @@ def _refuse_changes_on_sqlite() -> None:
 
 def _create_tables() -> None:
     op.create_table(
+        "attempts",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("purchase_id", ID, autoincrement=False, nullable=False),
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("item_index", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("number", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("provider", ID, autoincrement=False, nullable=False),
+        sa.Column("price", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("pricing_mode", ID, autoincrement=False, nullable=False),
+        sa.Column("input_hash", ID, autoincrement=False, nullable=False),
+        sa.Column("region", ID, autoincrement=False, nullable=False),
+        sa.Column("state", ID, autoincrement=False, nullable=False),
+        sa.Column("status", ID, autoincrement=False, nullable=True),
+        sa.Column("reason", ID, autoincrement=False, nullable=True),
+        sa.Column("charged", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("charged_trial", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("result_hash", ID, autoincrement=False, nullable=True),
+        sa.Column("settled_at", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("latency_ms", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("measured", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("remarks", ID, autoincrement=False, nullable=True),
+        sa.Column("reusable", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("reused_from", ID, autoincrement=False, nullable=True),
+        sa.Column("reused_attempt_id", ID, autoincrement=False, nullable=True),
+        sa.Column("sealed_input", sa.LargeBinary(), autoincrement=False, nullable=True),
+        sa.Column("sealed_result", sa.LargeBinary(), autoincrement=False, nullable=True),
+        sa.Column("person_hash", ID, autoincrement=False, nullable=True),
+        sa.Column("keep_until", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.CheckConstraint("0 <= charged AND charged <= price", name="capture_fits_its_hold"),
+        sa.PrimaryKeyConstraint("id", name="attempts_pk"),
+        sa.UniqueConstraint(
+            "purchase_id",
+            "item_index",
+            "number",
+            name="attempts_purchase_id_item_index_number_unique",
+        ),
+        info={"append_only": False},
+    )
+    op.create_index(
+        "attempts_measured",
+        "attempts",
+        ["settled_at"],
+        sqlite_where=sa.text("measured"),
+        postgresql_where=sa.text("measured"),
+    )
+    op.create_index(
+        "attempts_reusable",
+        "attempts",
+        ["org_id", "input_hash"],
+        sqlite_where=sa.text("reusable"),
+        postgresql_where=sa.text("reusable"),
+    )
+    op.create_index(
+        "attempts_stored",
+        "attempts",
+        ["keep_until"],
+        sqlite_where=sa.text("keep_until IS NOT NULL"),
+        postgresql_where=sa.text("keep_until IS NOT NULL"),
+    )
+    op.create_table(
         "changes",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("at", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -63,6 +124,50 @@ def _create_tables() -> None:
         info={"append_only": False},
     )
     op.create_index("counters_by_expiry", "counters", ["expires_at"])
+    op.create_table(
+        "daily_usage",
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("day", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("agent_id", ID, autoincrement=False, nullable=False),
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("charged", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("released", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("charged_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("failed_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("org_id", "day", "agent_id", "tool_id", name="daily_usage_pk"),
+        info={"append_only": False},
+    )
+    op.create_table(
+        "disputes",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("receipt_id", ID, autoincrement=False, nullable=False),
+        sa.Column("item_index", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("execution_id", ID, autoincrement=False, nullable=False),
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("charged", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("reason", ID, autoincrement=False, nullable=False),
+        sa.Column("evidence", ID, autoincrement=False, nullable=True),
+        sa.Column("opened_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("decide_by", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("status", ID, autoincrement=False, nullable=False),
+        sa.Column("by_default", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("decided_at", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("decision_note", ID, autoincrement=False, nullable=True),
+        sa.PrimaryKeyConstraint("id", name="disputes_pk"),
+        sa.UniqueConstraint(
+            "receipt_id", "item_index", name="disputes_receipt_id_item_index_unique"
+        ),
+        info={"append_only": False},
+    )
+    op.create_index("disputes_by_org", "disputes", ["org_id", "id"])
+    op.create_index(
+        "disputes_open",
+        "disputes",
+        ["decide_by"],
+        sqlite_where=sa.text("decided_at IS NULL"),
+        postgresql_where=sa.text("decided_at IS NULL"),
+    )
     op.create_table(
         "emails",
         sa.Column("id", ID, autoincrement=False, nullable=False),
@@ -109,6 +214,152 @@ def _create_tables() -> None:
         sa.Column("had_trial", sa.Boolean(), autoincrement=False, nullable=False),
         sa.PrimaryKeyConstraint("id", name="people_pk"),
         sa.UniqueConstraint("email", name="people_email_unique"),
+        info={"append_only": False},
+    )
+    op.create_table(
+        "per_call_pricing",
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("since", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("reviewed_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("org_id", "tool_id", name="per_call_pricing_pk"),
+        info={"append_only": False},
+    )
+    op.create_table(
+        "purchases",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("agent_id", ID, autoincrement=False, nullable=False),
+        sa.Column("idempotency_key", ID, autoincrement=False, nullable=True),
+        sa.Column("request_hash", ID, autoincrement=False, nullable=False),
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("substituted_for", ID, autoincrement=False, nullable=True),
+        sa.Column("task_type", ID, autoincrement=False, nullable=False),
+        sa.Column("check_version", ID, autoincrement=False, nullable=False),
+        sa.Column("plan", ID, autoincrement=False, nullable=False),
+        sa.Column("is_batch", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("is_job", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("item_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("amount", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("item_cap", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("item_ceiling", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("max_charge", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("max_tools", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("explains", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("reuse", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("approval_id", ID, autoincrement=False, nullable=True),
+        sa.Column("month", ID, autoincrement=False, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("held_trial", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("held_paid", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("charged", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("released", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("passed_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("partial_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("failed_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("lease", ID, autoincrement=False, nullable=True),
+        sa.Column("lease_until", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("ending", ID, autoincrement=False, nullable=False),
+        sa.Column("started_at", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("finished_at", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.CheckConstraint("charged <= max_charge", name="charge_is_capped"),
+        sa.CheckConstraint("held_trial >= 0 AND held_paid >= 0", name="hold_ends_once"),
+        sa.PrimaryKeyConstraint("id", name="purchases_pk"),
+        info={"append_only": False},
+    )
+    op.create_index(
+        "jobs_by_org",
+        "purchases",
+        ["org_id", "id"],
+        sqlite_where=sa.text("is_job"),
+        postgresql_where=sa.text("is_job"),
+    )
+    op.create_index(
+        "purchases_by_key",
+        "purchases",
+        ["idempotency_key", "agent_id"],
+        unique=True,
+        sqlite_where=sa.text("idempotency_key IS NOT NULL"),
+        postgresql_where=sa.text("idempotency_key IS NOT NULL"),
+    )
+    op.create_index(
+        "purchases_open",
+        "purchases",
+        ["id"],
+        sqlite_where=sa.text("finished_at IS NULL"),
+        postgresql_where=sa.text("finished_at IS NULL"),
+    )
+    op.create_table(
+        "receipts",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("agent_id", ID, autoincrement=False, nullable=False),
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("charged", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("refunded", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("item_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("failed_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("document", sa.LargeBinary(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("id", name="receipts_pk"),
+        info={"append_only": True},
+    )
+    op.create_index("receipts_by_org", "receipts", ["org_id", "id"])
+    op.create_table(
+        "refunds",
+        sa.Column("dispute_id", ID, autoincrement=False, nullable=False),
+        sa.Column("receipt_id", ID, autoincrement=False, nullable=False),
+        sa.Column("item_index", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("execution_id", ID, autoincrement=False, nullable=False),
+        sa.Column("credits", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("refunded_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("dispute_id", name="refunds_pk"),
+        sa.UniqueConstraint(
+            "receipt_id", "item_index", name="refunds_receipt_id_item_index_unique"
+        ),
+        info={"append_only": True},
+    )
+    op.create_table(
+        "sales_stops",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("reason", ID, autoincrement=False, nullable=False),
+        sa.Column("since", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("id", name="sales_stops_pk"),
+        info={"append_only": False},
+    )
+    op.create_table(
+        "scores",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("region", ID, autoincrement=False, nullable=False),
+        sa.Column("week", ID, autoincrement=False, nullable=False),
+        sa.Column("hundredths", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("inputs", ID, autoincrement=False, nullable=False),
+        sa.Column("sample_size", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("p50_latency_ms", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("computed_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("is_current", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("id", name="scores_pk"),
+        info={"append_only": False},
+    )
+    op.create_index("scores_by_tool", "scores", ["tool_id", "week"])
+    op.create_index(
+        "scores_current",
+        "scores",
+        ["tool_id", "region"],
+        unique=True,
+        sqlite_where=sa.text("is_current"),
+        postgresql_where=sa.text("is_current"),
+    )
+    op.create_table(
+        "tool_states",
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("price", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("cost", ID, autoincrement=False, nullable=True),
+        sa.Column("paused_by", ID, autoincrement=False, nullable=True),
+        sa.Column("paused_until", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("counting_since", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("tool_id", name="tool_states_pk"),
         info={"append_only": False},
     )
     op.create_table(
@@ -236,3 +487,45 @@ def _create_tables() -> None:
         info={"append_only": False},
     )
     op.create_index("api_keys_by_org", "api_keys", ["org_id", "agent_id"])
+    op.create_table(
+        "approvals",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("org_id", ID, autoincrement=False, nullable=False),
+        sa.Column("agent_id", ID, autoincrement=False, nullable=False),
+        sa.Column("request_hash", ID, autoincrement=False, nullable=False),
+        sa.Column("tool_id", ID, autoincrement=False, nullable=False),
+        sa.Column("item_count", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("amount", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("amount_is_ceiling", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("reason", ID, autoincrement=False, nullable=False),
+        sa.Column("state", ID, autoincrement=False, nullable=False),
+        sa.Column("sealed_samples", sa.LargeBinary(), autoincrement=False, nullable=True),
+        sa.Column("created_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("decided_at", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("decided_by", ID, autoincrement=False, nullable=True),
+        sa.Column("decision_note", ID, autoincrement=False, nullable=True),
+        sa.ForeignKeyConstraint(["agent_id"], ["agents.id"], name="approvals_agent_id_fk"),
+        sa.PrimaryKeyConstraint("id", name="approvals_pk"),
+        info={"append_only": False},
+    )
+    op.create_index("approvals_by_agent", "approvals", ["agent_id", "expires_at"])
+    op.create_index("approvals_by_org", "approvals", ["org_id", "id"])
+    op.create_index(
+        "approvals_with_samples",
+        "approvals",
+        ["expires_at"],
+        sqlite_where=sa.text("sealed_samples IS NOT NULL"),
+        postgresql_where=sa.text("sealed_samples IS NOT NULL"),
+    )
+    op.create_table(
+        "approval_links",
+        sa.Column("token_hash", ID, autoincrement=False, nullable=False),
+        sa.Column("approval_id", ID, autoincrement=False, nullable=False),
+        sa.Column("email", ID, autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["approval_id"], ["approvals.id"], name="approval_links_approval_id_fk"
+        ),
+        sa.PrimaryKeyConstraint("token_hash", name="approval_links_pk"),
+        info={"append_only": False},
+    )

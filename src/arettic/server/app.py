@@ -14,6 +14,7 @@ from arettic.server.doors.front import Front
 from arettic.server.doors.keys import Keys
 from arettic.server.mcp.door import McpDoor
 from arettic.server.purchases import sweep as purchases
+from arettic.server.rest import stripe
 from arettic.server.rest.routes import routes
 from arettic.server.scoring import chores as scoring
 from arettic.server.services import Services
@@ -34,7 +35,7 @@ def build_app(services: Services) -> FastAPI:
             yield
 
     app = FastAPI(
-        routes=[*routes(services), *mcp.routes],
+        routes=[*routes(services), *mcp.routes, *stripe.routes(services)],
         middleware=[Middleware(Front, services), Middleware(Keys, services)],
         lifespan=lifespan,
         openapi_url=None,

@@ -1,1 +1,17 @@
 """Arettic: buy data, and pay only for results that pass a published check."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from arettic.sdk._errors import AretticApiError
+
+__all__ = ["Arettic", "AretticApiError", "AsyncArettic"]
+
+if TYPE_CHECKING:
+    from arettic.sdk._clients import Arettic, AsyncArettic
+else:
+    # The clients load httpx, which `arettic --help` and the server should not wait for.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module("arettic.sdk._clients"), name)

@@ -1,0 +1,91 @@
+"""The routes that are one plain call each."""
+
+from typing import Any
+from urllib.parse import quote
+
+from arettic.sdk import types
+from arettic.sdk._calls import Call, Caller, Steps
+
+
+def list_task_types(self: Caller) -> Steps[dict[str, Any]]:
+    """The task types, each with its input, result and pass rule. Needs no key."""
+    return self._send(Call("GET", "/v1/task-types"))
+
+
+def list_tools(self: Caller, *, task_type: str | None = None) -> Steps[dict[str, Any]]:
+    """The catalog. Needs no key; with one, it shows that key's tools and prices."""
+    return self._send(Call("GET", "/v1/tools", {"task_type": task_type}))
+
+
+def get_tool(self: Caller, tool_id: str) -> Steps[dict[str, Any]]:
+    """One tool, with its scores, prices and schemas."""
+    return self._send(Call("GET", f"/v1/tools/{_segment(tool_id)}"))
+
+
+def recommend(self: Caller, request: dict[str, Any]) -> Steps[dict[str, Any]]:
+    """Ranked tools for a `task_type`, or for a `task` in plain words."""
+    return self._send(Call("POST", "/v1/recommend", body=request))
+
+
+def list_jobs(
+    self: Caller, *, cursor: str | None = None, limit: int | None = None
+) -> Steps[types.JobList]:
+    """This agent's jobs, newest first. Pass `next_cursor` as `cursor` for the next page."""
+    return self._send(Call("GET", "/v1/jobs", {"cursor": cursor, "limit": limit}))
+
+
+def get_job(
+    self: Caller, job_id: str, *, offset: int | None = None, limit: int | None = None
+) -> Steps[types.Job]:
+    """A job's progress or, once it has ended, its items. `offset` and `limit` page those."""
+    path = f"/v1/jobs/{_segment(job_id)}"
+    return self._send(Call("GET", path, {"offset": offset, "limit": limit}))
+
+
+def cancel_job(self: Caller, job_id: str) -> Steps[types.Job]:
+    """Releases the items that have not started. Those under way still settle."""
+    return self._send(Call("POST", f"/v1/jobs/{_segment(job_id)}/cancel"))
+
+
+def list_receipts(
+    self: Caller, *, cursor: str | None = None, limit: int | None = None
+) -> Steps[types.ReceiptList]:
+    """The org's receipts, newest first. Pass `next_cursor` as `cursor` for the next page."""
+    return self._send(Call("GET", "/v1/receipts", {"cursor": cursor, "limit": limit}))
+
+
+def get_receipt(self: Caller, receipt_id: str) -> Steps[types.Receipt]:
+    """A purchase's signed receipt."""
+    return self._send(Call("GET", f"/v1/receipts/{_segment(receipt_id)}"))
+
+
+def open_dispute(self: Caller, request: types.NewDispute) -> Steps[types.DisputeView]:
+    """Disputes a charged item. It is sent again only if it is known not to have arrived."""
+    return self._send(Call("POST", "/v1/disputes", body=request, repeatable=False))
+
+
+def get_dispute(self: Caller, dispute_id: str) -> Steps[types.DisputeView]:
+    """A dispute, and how it was decided."""
+    return self._send(Call("GET", f"/v1/disputes/{_segment(dispute_id)}"))
+
+
+def get_approval(self: Caller, approval_id: str) -> Steps[types.ApprovalView]:
+    """Where a request for an owner's approval stands."""
+    return self._send(Call("GET", f"/v1/approvals/{_segment(approval_id)}"))
+
+
+def get_balance(self: Caller) -> Steps[types.Balance]:
+    """The org's credits, and this agent's budget for the month."""
+    return self._send(Call("GET", "/v1/balance"))
+
+
+def get_server_card(self: Caller) -> Steps[dict[str, Any]]:
+    """How MCP clients connect to this server. Needs no key."""
+    return self._send(Call("GET", "/.well-known/mcp.json"))
+
+
+def _segment(identifier: str) -> str:
+    """An id stays one part of the path, whatever it holds."""
+    if not identifier:
+        raise ValueError("An id must not be empty.")
+    return quote(identifier, safe="", errors="replace").replace(".", "%2E")

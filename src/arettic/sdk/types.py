@@ -1,0 +1,367 @@
+"""The API's requests and answers. `make generate` writes this file: do not edit it."""
+
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+
+class ExecuteRequest(TypedDict):
+    tool_id: NotRequired[str | None]
+    task_type: NotRequired[str | None]
+    input: NotRequired[dict[str, Any] | None]
+    inputs: NotRequired[list[Any] | None]
+    max_price: NotRequired[int | None]
+    idempotency_key: NotRequired[str | None]
+    approval_id: NotRequired[str | None]
+    fallback: NotRequired[bool]
+    max_tools: NotRequired[int | None]
+    dry_run: NotRequired[bool]
+    reuse: NotRequired[bool | None]
+    skip_invalid: NotRequired[bool]
+    as_job: NotRequired[bool]
+
+
+class Money(TypedDict):
+    """An amount in credits, and the same in US dollars. One credit is $0.001."""
+
+    credits: str
+    usd: str
+
+
+class NewDispute(TypedDict):
+    receipt_id: str
+    item_index: NotRequired[int]
+    reason: str
+    evidence: NotRequired[str | None]
+
+
+class OrgBalance(TypedDict):
+    """`total` is what can be spent now. `held` stands beside it."""
+
+    paid: Money
+    trial: Money
+    total: Money
+    held: Money
+
+
+class Progress(TypedDict):
+    settled: int
+    total: int
+
+
+class Queued(TypedDict):
+    status: Literal["queued"]
+    job_id: str
+    items: int
+    max_charge: Money
+    poll: str
+    message: str
+
+
+class Quote(TypedDict):
+    status: Literal["quote"]
+    test_mode: NotRequired[Literal[True]]
+    tool_id: str
+    task_type: str
+    items: int
+    max_charge: Money
+    approval_required: bool
+    approval_reason: NotRequired[Literal["over_threshold", "over_budget"]]
+    replayed: NotRequired[Literal[True]]
+
+
+class ReceiptHeadline(TypedDict):
+    receipt_id: str
+    created_at: str
+    agent_id: str
+    tool_id: str
+    items: int
+    charged: Money
+    refunded: Money
+
+
+class ReceiptItem(TypedDict):
+    """One attempt. An input that fell back has several, with the same `index`."""
+
+    index: int
+    execution_id: str
+    tool_id: str
+    provider: str
+    outcome: Literal["captured", "partial", "released"]
+    reason: NotRequired[str]
+    reused_from: NotRequired[str]
+    price: Money
+    charged: Money
+    refunded: Money
+    pricing_mode: Literal["per_success", "per_call"]
+    input_hash: str
+    result_hash: str | None
+    check_version: str
+    settled_at: str
+
+
+class ReceiptList(TypedDict):
+    receipts: list[ReceiptHeadline]
+    next_cursor: str | None
+
+
+class Signature(TypedDict):
+    """Over the receipt's RFC 8785 form, without `signature` and `dispute_refunds`."""
+
+    alg: Literal["Ed25519"]
+    key_id: str
+    value: str
+
+
+class Skip(TypedDict):
+    """A tool that a waterfall passed over, and why."""
+
+    tool_id: str
+    reason: str
+
+
+class Summary(TypedDict):
+    """Counts inputs, each by its last attempt."""
+
+    items: int
+    passed: int
+    partial: int
+    failed: int
+
+
+class Try(TypedDict):
+    execution_id: str
+    tool_id: str
+    status: Literal["passed", "partial", "failed"]
+    reason: NotRequired[str]
+    charged: Money
+
+
+class ApprovalRequired(TypedDict):
+    status: Literal["approval_required"]
+    approval_id: str
+    reason: Literal["over_threshold", "over_budget"]
+    amount: Money
+    expires_at: str
+    message: str
+
+
+class ApprovalView(TypedDict):
+    """`agent` is the agent's name, `tool` the tool's id, and `items` the number of inputs."""
+
+    approval_id: str
+    status: Literal["pending", "approved", "rejected", "expired", "used"]
+    reason: Literal["over_threshold", "over_budget"]
+    agent: str
+    agent_id: str
+    tool: str
+    items: int
+    amount: Money
+    requested_at: str
+    expires_at: str
+    decided_at: str | None
+    decision_note: str | None
+
+
+class Balance(TypedDict):
+    org_balance: OrgBalance
+    agent_spent_month: Money
+    agent_budget: Money
+    agent_budget_left: Money
+
+
+class Delivered(TypedDict):
+    """One input that passed, wholly or in part. Only a replay after 7 days lacks `result`."""
+
+    test_mode: NotRequired[Literal[True]]
+    receipt_id: NotRequired[str]
+    tool_id: str
+    substituted_for: NotRequired[str]
+    task_type: str
+    check_version: str
+    pricing_mode: NotRequired[Literal["per_call"]]
+    charged: Money
+    refunded: NotRequired[Money]
+    replayed: NotRequired[Literal[True]]
+    note: NotRequired[str]
+    message: NotRequired[str]
+    fallback_note: NotRequired[str]
+    skipped: NotRequired[list[Skip]]
+    result: NotRequired[dict[str, Any]]
+    reason: NotRequired[str]
+    reused_from: NotRequired[str]
+    served_by: NotRequired[str]
+    attempts: NotRequired[list[Try]]
+    would_have_charged: NotRequired[Money]
+    status: Literal["passed", "partial"]
+    execution_id: NotRequired[str]
+
+
+class DisputeRefund(TypedDict):
+    dispute_id: str
+    item_index: int
+    execution_id: str
+    refunded: Money
+    refunded_at: str
+
+
+class DisputeView(TypedDict):
+    dispute_id: str
+    status: Literal["open", "upheld", "rejected"]
+    receipt_id: str
+    item_index: int
+    execution_id: str
+    tool_id: str
+    reason: Literal["wrong_result", "bounced", "outdated", "other"]
+    evidence: str | None
+    charged: Money
+    refunded: Money
+    opened_at: str
+    decide_by: str
+    decided_at: str | None
+    decision_note: str | None
+
+
+class Failed(TypedDict):
+    """One input that failed, for `reason`. It is free, and its result is withheld."""
+
+    test_mode: NotRequired[Literal[True]]
+    receipt_id: NotRequired[str]
+    tool_id: str
+    substituted_for: NotRequired[str]
+    task_type: str
+    check_version: str
+    pricing_mode: NotRequired[Literal["per_call"]]
+    charged: Money
+    refunded: NotRequired[Money]
+    replayed: NotRequired[Literal[True]]
+    note: NotRequired[str]
+    message: NotRequired[str]
+    fallback_note: NotRequired[str]
+    skipped: NotRequired[list[Skip]]
+    result: NotRequired[dict[str, Any]]
+    reason: NotRequired[str]
+    reused_from: NotRequired[str]
+    served_by: NotRequired[str]
+    attempts: NotRequired[list[Try]]
+    would_have_charged: NotRequired[Money]
+    status: Literal["failed"]
+    execution_id: NotRequired[str]
+
+
+class ItemAnswer(TypedDict):
+    """One input of a batch. With a test key, `would_have_charged` stands in for `charged`."""
+
+    message: NotRequired[str]
+    fallback_note: NotRequired[str]
+    skipped: NotRequired[list[Skip]]
+    result: NotRequired[dict[str, Any]]
+    reason: NotRequired[str]
+    reused_from: NotRequired[str]
+    served_by: NotRequired[str]
+    attempts: NotRequired[list[Try]]
+    would_have_charged: NotRequired[Money]
+    index: int
+    status: Literal["passed", "partial", "failed"]
+    charged: NotRequired[Money]
+
+
+class JobHeadline(TypedDict):
+    job_id: str
+    agent_id: str
+    progress: Progress
+    max_charge: Money
+    created_at: str
+    started_at: str | None
+    finished_at: str | None
+    status: Literal["queued", "running", "done", "failed", "expired"]
+    tool_id: str
+    items: int
+    charged: Money
+    receipt_id: NotRequired[str]
+
+
+class JobList(TypedDict):
+    jobs: list[JobHeadline]
+    next_cursor: str | None
+
+
+class OpenJob(TypedDict):
+    job_id: str
+    agent_id: str
+    progress: Progress
+    max_charge: Money
+    created_at: str
+    started_at: str | None
+    finished_at: str | None
+    status: Literal["queued", "running"]
+    tool_id: str
+    task_type: str
+    items: int
+
+
+class Receipt(TypedDict):
+    receipt_id: str
+    created_at: str
+    tool_id: str
+    substituted_for: NotRequired[str]
+    task_type: str
+    job_id: str | None
+    idempotency_key: str | None
+    request_hash: str
+    check_version: str
+    charged: Money
+    refunded: Money
+    summary: Summary
+    items: list[ReceiptItem]
+    signature: Signature
+    dispute_refunds: list[DisputeRefund]
+
+
+class Completed(TypedDict):
+    test_mode: NotRequired[Literal[True]]
+    receipt_id: NotRequired[str]
+    tool_id: str
+    substituted_for: NotRequired[str]
+    task_type: str
+    check_version: str
+    pricing_mode: NotRequired[Literal["per_call"]]
+    charged: Money
+    refunded: NotRequired[Money]
+    replayed: NotRequired[Literal[True]]
+    note: NotRequired[str]
+    status: Literal["completed"]
+    would_have_charged: NotRequired[Money]
+    summary: Summary
+    items: list[ItemAnswer]
+
+
+class EndedJob(TypedDict):
+    """`items` is the page that was asked for. `next_offset` is there if more follow."""
+
+    job_id: str
+    agent_id: str
+    progress: Progress
+    max_charge: Money
+    created_at: str
+    started_at: str | None
+    finished_at: str | None
+    test_mode: NotRequired[Literal[True]]
+    receipt_id: NotRequired[str]
+    tool_id: str
+    substituted_for: NotRequired[str]
+    task_type: str
+    check_version: str
+    pricing_mode: NotRequired[Literal["per_call"]]
+    charged: Money
+    refunded: NotRequired[Money]
+    replayed: NotRequired[Literal[True]]
+    note: NotRequired[str]
+    status: Literal["done", "failed", "expired"]
+    summary: Summary
+    items: list[ItemAnswer]
+    next_offset: NotRequired[int]
+
+
+ExecuteAnswer: TypeAlias = ApprovalRequired | Completed | Delivered | Failed | Queued | Quote
+
+
+Job: TypeAlias = EndedJob | OpenJob

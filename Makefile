@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+JS := npm --prefix clients/js
 
-.PHONY: run demo test quick lint lock
+.PHONY: run demo test quick lint js-check clients generate conformance model planted-bugs chaos bench lock
 
 run: .venv/.run  ## Set everything up and serve.
 	$(BIN)/arettic serve
@@ -9,14 +10,49 @@ run: .venv/.run  ## Set everything up and serve.
 demo: .venv/.run  ## A tour, with simulated vendors.
 	$(BIN)/arettic demo
 
-test: lint  ## Every check that CI runs.
+test: lint js-check  ## Every check that CI runs.
 	$(BIN)/pytest -n 2
+
+quick: lint  ## For everyday work: SQLite only, and no test that is marked slow.
+	$(BIN)/pytest -n 2 -m "not slow" -k "not postgresql"
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+ifneq ($(shell command -v npm),)
+js-check: clients/js/node_modules/.package-lock.json
+	$(JS) run check
+else
+js-check:
+	@echo "!!!!!!!! NOT TESTED: the TypeScript packages, because Node is not installed !!!!!!!!"
+	@test "$$CI" != true
+endif
+
+clients: .venv/.dev clients/js/node_modules/.package-lock.json  ## Pack the clients into dist/.
+	$(JS) run pack
+	$(BIN)/python -m build --wheel --no-isolation --outdir dist clients/python
+
+generate: .venv/.dev clients/js/node_modules/.package-lock.json  ## The SDKs' types, from the API.
+	$(BIN)/python clients/python/generate_types.py
+	$(JS) run generate
+
+conformance: .venv/.dev  ## The MCP conformance suite. Needs Node 22.
+	$(BIN)/python -m tests.mcp.conformance
+
+model: .venv/.dev  ## The model of the books, run long.
+	$(BIN)/pytest tests/model --hypothesis-profile long --timeout 0
+
+planted-bugs: .venv/.dev  ## Plant money bugs in a copy of the source, and see each caught.
+	$(BIN)/python -m tests.model.planted_bugs
+
+chaos: .venv/.dev  ## Kill and stall real processes under load. ARGS=--help lists the options.
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+bench: .venv/.dev  ## Speed, as ratios within one run. ARGS=--help lists the options.
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lock:  ## Pin the dependencies again, after a change to pyproject.toml. Needs uv.
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
@@ -32,3 +68,6 @@ $(BIN)/python:
 .venv/.dev: requirements-dev.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -r requirements-dev.txt -e .
 	@touch $@ .venv/.run
+
+clients/js/node_modules/.package-lock.json: clients/js/package-lock.json
+	$(JS) ci --no-audit --no-fund

@@ -13,6 +13,7 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
+from arettic.rules.domains import registered_domain
 from arettic.server.app import background_work, build_app
 from arettic.server.clock import Clock, system_clock
 from arettic.server.errors import StartupError
@@ -104,6 +105,7 @@ def work(*, announce: Callable[[], None], clock: Clock = system_clock) -> None:
 def _app(settings: Settings, clock: Clock) -> FastAPI:
     configure_logging(settings.log_level)
     app = build_app(Services(Store(settings, clock)))
+    registered_domain("example.com")  # Loads the list of suffixes, so that no request has to.
     gc.collect()
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)

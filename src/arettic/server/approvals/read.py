@@ -61,10 +61,11 @@ def find_approval(tx: Tx, approval_id: str, *, org_id: str | None) -> Approval:
 def follow_link(tx: Tx, token: str) -> tuple[Approval, str]:
     """The approval and the owner's address, for as long as they are still an owner."""
     link = approval_links.first(tx, approval_links.c.token_hash == hash_secret(token))
-    approval = link and find_approval(tx, link.approval_id, org_id=None)
-    if link is None or approval is None or link.email not in owner_emails(tx, approval.org_id):
-        raise not_found("approval")
-    return approval, link.email
+    if link:
+        approval = find_approval(tx, link.approval_id, org_id=None)
+        if link.email in owner_emails(tx, approval.org_id):
+            return approval, link.email
+    raise not_found("approval")
 
 
 def get_approval(tx: Tx, *, org_id: str, agent_id: str, approval_id: str) -> ApprovalView:

@@ -91,7 +91,8 @@ def _answer(
 ) -> Bought:
     whole, items = totals(purchase, tries, results), item_answers(purchase, tries, results)
     if purchase.is_batch:
-        return {"status": "completed", **whole, "summary": summary(purchase), "items": items}
+        batch = {"status": "completed", **whole, "summary": summary(purchase), "items": items}
+        return cast("Bought", batch)
     alone = {"status": None, "execution_id": tries[-1].id, **whole, **items[0]}
     del alone["index"]
     return cast("Bought", alone)

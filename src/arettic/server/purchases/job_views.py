@@ -1,6 +1,6 @@
 """Following jobs, and cancelling them. An agent sees its own; `agent_id=None` is an owner."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import Field
 from sqlalchemy import ColumnElement, literal_column
@@ -9,7 +9,7 @@ from arettic.server.clock import optional_timestamp, timestamp
 from arettic.server.errors import not_found
 from arettic.server.fields import WHOLE_NUMBER, Request
 from arettic.server.money import money
-from arettic.server.purchases.answers import Job, JobHeadline, JobList, JobTimes
+from arettic.server.purchases.answers import EndedJob, Job, JobHeadline, JobList, JobTimes
 from arettic.server.purchases.deliver import item_answers, stored_items, totals
 from arettic.server.purchases.finish import summary
 from arettic.server.purchases.release import release_unstarted
@@ -39,16 +39,16 @@ def get_job(tx: Tx, *, org_id: str, agent_id: str | None, job_id: str, items: It
             "items": job.item_count,
         }
     tries, results = stored_items(tx, job, offset=items.offset, limit=items.limit)
-    answer: Job = {
+    answer = {
         "status": job.ending,
         **_times(job),
         **totals(job, tries, results),
         "summary": summary(job),
         "items": item_answers(job, tries, results),
     }
-    if answer["status"] == job.ending and items.offset + items.limit < job.item_count:
+    if items.offset + items.limit < job.item_count:
         answer["next_offset"] = items.offset + items.limit
-    return answer
+    return cast("EndedJob", answer)
 
 
 def list_jobs(tx: Tx, *, org_id: str, agent_id: str | None, paging: Paging) -> JobList:
@@ -93,7 +93,7 @@ def _times(job: Purchase) -> JobTimes:
 
 
 def _headline(job: Purchase) -> JobHeadline:
-    headline: JobHeadline = {
+    headline = {
         "status": _open_status(job) if job.finished_at is None else job.ending,
         **_times(job),
         "tool_id": job.tool_id,
@@ -102,4 +102,4 @@ def _headline(job: Purchase) -> JobHeadline:
     }
     if job.finished_at is not None:
         headline["receipt_id"] = job.id
-    return headline
+    return cast("JobHeadline", headline)

@@ -38,7 +38,9 @@ class Wire:
         step = self.script.pop(0) if len(self.script) > 1 else self.script[0]
         if isinstance(step, Exception):
             raise step
-        return step if isinstance(step, httpx.Response) else httpx.Response(200, json=step)
+        if isinstance(step, httpx.Response):
+            return httpx.Response(step.status_code, headers=step.headers, content=step.content)
+        return httpx.Response(200, json=step)
 
     def call(self, method, *args, script, **options):
         self.script = list(script)

@@ -29,7 +29,6 @@ def test_only_what_was_cut_short_or_met_passing_trouble_is_bought_again():
         "invalid": {"status": "failed", "reason": "invalid_input", "charged": free},
         "cancelled": {"status": "failed", "reason": "cancelled", "charged": free},
         "interrupted": {"status": "failed", "reason": "interrupted", "charged": free},
-        "no fallback": {"status": "failed", "reason": "no_result", "fallback_note": "cancelled"},
         "vendor down": {"status": "failed", "reason": "provider_error", "charged": free},
         "deleted": {"status": "passed", "charged": paid},
     }

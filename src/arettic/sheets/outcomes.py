@@ -29,8 +29,8 @@ class Outcome:
     def of(cls, item: Mapping[str, Any], answer: Mapping[str, Any]) -> Self:
         """One of the `items` of a finished batch."""
         failed = item["status"] == "failed"
-        if failed and (cut := {item.get("reason"), item.get("fallback_note")} & CUT_SHORT):
-            return cls("pending", min(cut))
+        if failed and item["reason"] in CUT_SHORT:
+            return cls("pending", item["reason"])
         if not failed and "result" not in item:
             return cls("pending")  # It was bought over 7 days ago, and the result is deleted.
         return cls(

@@ -83,7 +83,7 @@ def xlsx_tables(content: bytes) -> list[XlsxTable]:
 def _shown(values: Workbook, title: str) -> list[list[str]]:
     sheet = values[title]
     # Exports often declare a wrong size, and rows past it would be dropped.
-    sheet.reset_dimensions()  # type: ignore[attr-defined]
+    sheet.reset_dimensions()
     return [
         ["" if value is None else str(value) for value in row]
         for row in sheet.iter_rows(values_only=True)

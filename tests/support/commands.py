@@ -1,0 +1,35 @@
+"""The client commands, run as an agent: in this process, or in one that a test can signal."""
+
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+
+
+def variables(agent):
+    return {"ARETTIC_API_URL": agent.org.server.url, "ARETTIC_API_KEY": agent.key}
+
+
+def run(agent, *arguments, status=0, input=None, env=None):
+    result = agent.org.server.cli(*arguments, env=variables(agent) | (env or {}), input=input)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def run_json(agent, *arguments, **options):
+    return json.loads(run(agent, *arguments, "--json", **options).stdout)
+
+
+@contextmanager
+def started(agent, *arguments):
+    with subprocess.Popen(
+        [sys.executable, "-m", "arettic", *map(str, arguments)],
+        env=agent.org.server.env | variables(agent),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()

@@ -1,0 +1,30 @@
+"""Ctrl-C as a request to stop, so that the running job is cancelled and nothing is lost."""
+
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+STDERR = 2
+NOTICE = b"\nStopping: look-ups under way will finish. Ctrl-C again leaves at once.\n"
+
+
+class Stop:
+    asked = False
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        before = {s: signal.signal(s, self._hear) for s in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+    def _hear(self, *_: object) -> None:
+        if self.asked:
+            raise KeyboardInterrupt
+        self.asked = True
+        # The signal may have come in the middle of a print, which cannot be entered twice.
+        with suppress(OSError):
+            os.write(STDERR, NOTICE)

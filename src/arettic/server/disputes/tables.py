@@ -35,5 +35,6 @@ disputes = Records(
     UniqueConstraint("receipt_id", "item_index"),
     Index("disputes_by_org", "org_id", "id"),
     partial_index("disputes_open", "decide_by", where="decided_at IS NULL"),
+    partial_index("disputes_decided", "tool_id", "decided_at", where="decided_at IS NOT NULL"),
     changing=("status", "by_default", "decided_at", "decision_note"),
 )

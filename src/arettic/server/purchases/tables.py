@@ -80,6 +80,8 @@ class Attempt:
     pricing_mode: PricingMode
     input_hash: str
     region: str
+    # Whether the roll-ups have it. Only they write this, so no update of the rest can undo it.
+    counted: bool = False
 
     # The vendor is never called for an attempt that is still `waiting`.
     state: Literal["waiting", "started", "ended"] = "started"
@@ -150,7 +152,7 @@ attempts = Records(
     CheckConstraint("0 <= charged AND charged <= price", name="capture_fits_its_hold"),
     UniqueConstraint("purchase_id", "item_index", "number"),
     partial_index("attempts_reusable", "org_id", "input_hash", where="reusable"),
-    partial_index("attempts_measured", "settled_at", where="measured"),
+    partial_index("attempts_uncounted", "settled_at", where="measured AND NOT counted"),
     partial_index("attempts_stored", "keep_until", where="keep_until IS NOT NULL"),
     changing=_fields_from(Attempt, "state"),
 )

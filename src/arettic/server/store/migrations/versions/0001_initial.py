@@ -54,6 +54,7 @@ def _create_tables() -> None:
         sa.Column("pricing_mode", ID, nullable=False),
         sa.Column("input_hash", ID, nullable=False),
         sa.Column("region", ID, nullable=False),
+        sa.Column("counted", sa.Boolean(), nullable=False),
         sa.Column("state", ID, nullable=False),
         sa.Column("status", ID, nullable=True),
         sa.Column("reason", ID, nullable=True),
@@ -81,13 +82,6 @@ def _create_tables() -> None:
         ),
     )
     op.create_index(
-        "attempts_measured",
-        "attempts",
-        ["settled_at"],
-        sqlite_where=sa.text("measured"),
-        postgresql_where=sa.text("measured"),
-    )
-    op.create_index(
         "attempts_reusable",
         "attempts",
         ["org_id", "input_hash"],
@@ -100,6 +94,21 @@ def _create_tables() -> None:
         ["keep_until"],
         sqlite_where=sa.text("keep_until IS NOT NULL"),
         postgresql_where=sa.text("keep_until IS NOT NULL"),
+    )
+    op.create_index(
+        "attempts_uncounted",
+        "attempts",
+        ["settled_at"],
+        sqlite_where=sa.text("measured AND NOT counted"),
+        postgresql_where=sa.text("measured AND NOT counted"),
+    )
+    op.create_table(
+        "benchmark_tallies",
+        sa.Column("tool_id", ID, nullable=False),
+        sa.Column("region", ID, nullable=False),
+        sa.Column("ran_at", sa.BigInteger(), nullable=False),
+        sa.Column("tally", ID, nullable=False),
+        sa.PrimaryKeyConstraint("tool_id", "region", name="benchmark_tallies_pk"),
     )
     op.create_table(
         "changes",
@@ -121,6 +130,20 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("name", name="counters_pk"),
     )
     op.create_index("counters_by_expiry", "counters", ["expires_at"])
+    op.create_table(
+        "daily_calls",
+        sa.Column("tool_id", ID, nullable=False),
+        sa.Column("org_id", ID, nullable=False),
+        sa.Column("day", sa.BigInteger(), nullable=False),
+        sa.Column("region", ID, nullable=False),
+        sa.Column("tally", ID, nullable=False),
+        sa.Column("checked", sa.BigInteger(), nullable=False),
+        sa.Column("failed", sa.BigInteger(), nullable=False),
+        sa.Column("undecided_checked", sa.BigInteger(), nullable=False),
+        sa.Column("undecided_failed", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("tool_id", "org_id", "day", "region", name="daily_calls_pk"),
+    )
+    op.create_index("daily_calls_by_day", "daily_calls", ["day"])
     op.create_table(
         "daily_usage",
         sa.Column("org_id", ID, nullable=False),
@@ -157,11 +180,27 @@ def _create_tables() -> None:
     )
     op.create_index("disputes_by_org", "disputes", ["org_id", "id"])
     op.create_index(
+        "disputes_decided",
+        "disputes",
+        ["tool_id", "decided_at"],
+        sqlite_where=sa.text("decided_at IS NOT NULL"),
+        postgresql_where=sa.text("decided_at IS NOT NULL"),
+    )
+    op.create_index(
         "disputes_open",
         "disputes",
         ["decide_by"],
         sqlite_where=sa.text("decided_at IS NULL"),
         postgresql_where=sa.text("decided_at IS NULL"),
+    )
+    op.create_table(
+        "earnings",
+        sa.Column("tool_id", ID, nullable=False),
+        sa.Column("since", sa.BigInteger(), nullable=False),
+        sa.Column("org_id", ID, nullable=False),
+        sa.Column("checked", sa.BigInteger(), nullable=False),
+        sa.Column("credits", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("tool_id", "since", "org_id", name="earnings_pk"),
     )
     op.create_table(
         "emails",
@@ -294,6 +333,15 @@ def _create_tables() -> None:
     )
     op.create_index("receipts_by_org", "receipts", ["org_id", "id"])
     op.create_table(
+        "recent_calls",
+        sa.Column("tool_id", ID, nullable=False),
+        sa.Column("slot", sa.BigInteger(), nullable=False),
+        sa.Column("org_id", ID, nullable=False),
+        sa.Column("calls", sa.BigInteger(), nullable=False),
+        sa.Column("errors", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("tool_id", "slot", "org_id", name="recent_calls_pk"),
+    )
+    op.create_table(
         "refunds",
         sa.Column("dispute_id", ID, nullable=False),
         sa.Column("receipt_id", ID, nullable=False),
@@ -312,6 +360,12 @@ def _create_tables() -> None:
         sa.Column("reason", ID, nullable=False),
         sa.Column("since", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="sales_stops_pk"),
+    )
+    op.create_table(
+        "scorekeeper",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("week", ID, nullable=False),
+        sa.PrimaryKeyConstraint("id", name="scorekeeper_pk"),
     )
     op.create_table(
         "scores",

@@ -1,0 +1,68 @@
+"""The catalog as one caller sees it: which tools, at what prices, and whether they can be had."""
+
+from dataclasses import dataclass
+
+from arettic.rules import TASK_TYPES
+from arettic.server.accounts.tables import Mode
+from arettic.server.catalog.snapshot import Catalog
+from arettic.server.catalog.tool import Offer, Tool
+from arettic.server.money import money
+from arettic.server.scoring.models import Option
+from arettic.server.scoring.published import score_view
+from arettic.server.settings import Plan
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    """With only a catalog, it is what the public sees: the real tools at their listed prices."""
+
+    catalog: Catalog
+    org_id: str = ""
+    plan: Plan = "payg"
+    # An agent's. An org key, a person and the public have none.
+    mode: Mode | None = None
+
+    @property
+    def test_mode(self) -> bool:
+        return self.mode == "test"
+
+    def offer(self, tool: Tool) -> Offer:
+        if self.test_mode:
+            return Offer(tool, tool.listed_price)  # As in `would_have_charged`.
+        return self.catalog.offer(tool, org_id=self.org_id, plan=self.plan)
+
+    def offers(self, task_type: str) -> list[Offer]:
+        return [self.offer(tool) for tool in self.catalog.for_task(task_type, mocks=self.test_mode)]
+
+    def why_not_live(self, tool: Tool) -> str | None:
+        """What stops a live key from buying the tool now."""
+        paused = f"{tool.id} is paused." if tool.paused_by else None
+        return self.catalog.why_not_purchasable(tool) or paused
+
+    def why_unavailable(self, tool: Tool) -> str | None:
+        return None if tool.spec.is_mock and self.mode != "live" else self.why_not_live(tool)
+
+    def option(self, offer: Offer, region: str) -> Option:
+        tool = offer.tool
+        score = tool.score_in(region)
+        shown = score_view(tool, score) if score else None
+        option: Option = {
+            "tool_id": tool.id,
+            "name": tool.spec.name,
+            "provider": tool.spec.provider_name,
+            "score": shown["score"] if shown else None,
+            "score_week": shown["score_week"] if shown else None,
+            "score_inputs": shown["score_inputs"] if shown else None,
+            "sample_size": shown["sample_size"] if shown else 0,
+            "price_per_success": money(offer.price),
+            "success_rate": shown["success_rate"] if shown else None,
+            "p50_latency_ms": shown["p50_latency_ms"] if shown else None,
+            "pass_rule": TASK_TYPES[tool.spec.task_type].pass_rule,
+            "purchasable": self.why_unavailable(tool) is None,
+            "regions": list(dict.fromkeys([*tool.spec.regions, *sorted(tool.scores)])),
+        }
+        if tool.paused_by:
+            option["paused"] = True
+        if offer.pricing_mode == "per_call":
+            option["pricing_mode"] = "per_call"
+        return option

@@ -1,0 +1,80 @@
+"""Roll-ups of live calls, and the latest benchmarks. Nothing here holds an input or a result."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Index
+
+from arettic.server.store.records import Records
+
+
+@dataclass(slots=True)
+class Scorekeeper:
+    """One row, whose lock is held by whoever writes a roll-up or a score."""
+
+    id: str
+    # The Monday of the last week that every tool was scored for.
+    week: str
+
+
+@dataclass(slots=True)
+class DailyCalls:
+    """An org's calls to a tool, about one region, on one UTC day."""
+
+    tool_id: str
+    org_id: str
+    day: int
+    region: str
+    # JSON: the fields of a `Tally`.
+    tally: str
+    # Two of its counts again, for the database to add up.
+    checked: int = 0
+    failed: int = 0
+    # The same two, since the last decision on how the org pays for the tool.
+    undecided_checked: int = 0
+    undecided_failed: int = 0
+
+
+@dataclass(slots=True)
+class RecentCalls:
+    """An org's calls to a tool in a slot of a few seconds."""
+
+    tool_id: str
+    slot: int
+    org_id: str
+    calls: int = 0
+    errors: int = 0
+
+
+@dataclass(slots=True)
+class Earnings:
+    """What an org's checked calls to a tool have earned since a resume or a new price."""
+
+    tool_id: str
+    since: int
+    org_id: str
+    checked: int = 0
+    credits: int = 0
+
+
+@dataclass(slots=True)
+class BenchmarkTally:
+    """The cases about one region in a tool's latest benchmark."""
+
+    tool_id: str
+    region: str
+    ran_at: int
+    # JSON: the fields of a `Tally`.
+    tally: str
+
+
+scorekeeper = Records("scorekeeper", Scorekeeper, changing=("week",))
+daily_calls = Records(
+    "daily_calls",
+    DailyCalls,
+    Index("daily_calls_by_day", "day"),
+    key=("tool_id", "org_id", "day", "region"),
+    changing=("tally", "checked", "failed", "undecided_checked", "undecided_failed"),
+)
+recent_calls = Records("recent_calls", RecentCalls, key=("tool_id", "slot", "org_id"))
+earnings = Records("earnings", Earnings, key=("tool_id", "since", "org_id"))
+benchmark_tallies = Records("benchmark_tallies", BenchmarkTally, key=("tool_id", "region"))

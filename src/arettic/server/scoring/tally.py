@@ -1,0 +1,80 @@
+"""What is known of a set of calls, in counts that can be added up."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from itertools import accumulate
+from typing import Self
+
+# Latencies keep this many significant digits, so that any number of calls has few distinct ones.
+LATENCY_DIGITS = 2
+
+
+@dataclass(slots=True)
+class Tally:
+    calls: int = 0
+    # Provider errors and timeouts.
+    errors: int = 0
+    passed: int = 0
+    # Checked, and neither passed nor partial.
+    failed: int = 0
+    # Passed, and neither wrong in a benchmark nor overturned by a dispute.
+    stood: int = 0
+    # The calls that were benchmark cases, and those of them that gave the known answer.
+    cases: int = 0
+    correct: int = 0
+    # Live items that cost something, and those of them that a dispute refunded.
+    charged: int = 0
+    refunded: int = 0
+    latencies: Counter[int] = field(default_factory=Counter)
+
+    def add(self, other: "Tally") -> None:
+        for name in _COUNTS:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.latencies.update(other.latencies)
+
+    @classmethod
+    def sum(cls, tallies: Iterable["Tally"]) -> Self:
+        total = cls()
+        for tally in tallies:
+            total.add(tally)
+        return total
+
+    @property
+    def checked(self) -> int:
+        return self.calls - self.errors
+
+    @property
+    def p50_latency_ms(self) -> int:
+        """The middle call's. Of an even number of calls, the faster of the two in the middle."""
+        ordered = sorted(self.latencies)
+        reached = accumulate(self.latencies[latency] for latency in ordered)
+        calls = self.latencies.total()
+        return next((ms for ms, n in zip(ordered, reached, strict=True) if 2 * n >= calls), 0)
+
+    def to_json(self) -> str:
+        counts = {name: getattr(self, name) for name in _COUNTS}
+        return json.dumps(counts | {"latencies": list(self.latencies.items())})
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        saved = json.loads(text)
+        return cls(**saved | {"latencies": Counter(dict(saved["latencies"]))})
+
+
+_COUNTS = tuple(one.name for one in fields(Tally) if one.type is int)
+
+
+def one_call(*, status: str | None, reason: str | None, latency_ms: int) -> Tally:
+    errored = reason in ("provider_error", "timeout")
+    passed = int(status == "passed")
+    rounded_ms = round(latency_ms, LATENCY_DIGITS - len(str(latency_ms)))
+    return Tally(
+        calls=1,
+        errors=int(errored),
+        passed=passed,
+        failed=int(status == "failed" and not errored),
+        stood=passed,
+        latencies=Counter([rounded_ms]),
+    )

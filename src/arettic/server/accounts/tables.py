@@ -37,6 +37,43 @@ class Membership:
 
 
 @dataclass(slots=True)
+class SignInLink:
+    token_hash: str
+    email: str
+    # The page to open once signed in.
+    destination: str
+    expires_at: int
+
+
+@dataclass(slots=True)
+class Session:
+    token_hash: str
+    person_id: str
+    expires_at: int
+
+
+@dataclass(slots=True)
+class Invitation:
+    id: str
+    token_hash: str
+    org_id: str
+    email: str
+    role: Role
+    invited_by: str
+    expires_at: int
+
+
+@dataclass(slots=True)
+class Applicant:
+    """Someone on the waitlist."""
+
+    id: str
+    email: str
+    note: str
+    created_at: int
+
+
+@dataclass(slots=True)
 class Agent:
     id: str
     org_id: str
@@ -94,6 +131,25 @@ memberships = Records(
     key=("org_id", "person_id"),
     changing=("role",),
 )
+sign_in_links = Records(
+    "sign_in_links", SignInLink, Index("sign_in_links_by_expiry", "expires_at"), key=("token_hash",)
+)
+sessions = Records(
+    "sessions",
+    Session,
+    ForeignKeyConstraint(["person_id"], ["people.id"]),
+    Index("sessions_by_expiry", "expires_at"),
+    key=("token_hash",),
+)
+invitations = Records(
+    "invitations",
+    Invitation,
+    ForeignKeyConstraint(["org_id"], ["orgs.id"]),
+    UniqueConstraint("token_hash"),
+    UniqueConstraint("org_id", "email"),
+    Index("invitations_by_email", "email"),
+)
+waitlist = Records("waitlist", Applicant, UniqueConstraint("email"))
 agents = Records(
     "agents",
     Agent,

@@ -1,9 +1,20 @@
 """Adds the pages to the app."""
 
 from fastapi import FastAPI
+from starlette.staticfiles import StaticFiles
 
 from arettic.server.services import Services
+from arettic.server.web import refusals, sign_in
+from arettic.server.web.operator import routes as operator
+from arettic.server.web.public import routes as public
+from arettic.server.web.templating import STATIC, load_templates
+from arettic.server.web.throttle import Throttle
+from arettic.server.web.visit import Site
 
 
 def install(app: FastAPI, services: Services) -> None:
-    pass
+    app.state.site = Site(services, load_templates(services.settings), Throttle())
+    for pages in (sign_in, operator, public):
+        app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    refusals.show_to_browsers(app)

@@ -391,6 +391,15 @@ def _create_tables() -> None:
         postgresql_where=sa.text("is_current"),
     )
     op.create_table(
+        "sign_in_links",
+        sa.Column("token_hash", ID, nullable=False),
+        sa.Column("email", ID, nullable=False),
+        sa.Column("destination", ID, nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("token_hash", name="sign_in_links_pk"),
+    )
+    op.create_index("sign_in_links_by_expiry", "sign_in_links", ["expires_at"])
+    op.create_table(
         "tool_states",
         sa.Column("tool_id", ID, nullable=False),
         sa.Column("price", sa.BigInteger(), nullable=True),
@@ -416,6 +425,15 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("org_id", "number", name="transfers_pk"),
     )
     op.create_index("transfers_by_time", "transfers", ["org_id", "at"])
+    op.create_table(
+        "waitlist",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("email", ID, nullable=False),
+        sa.Column("note", ID, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="waitlist_pk"),
+        sa.UniqueConstraint("email", name="waitlist_email_unique"),
+    )
     op.create_table(
         "webhook_deliveries",
         sa.Column("id", ID, nullable=False),
@@ -469,6 +487,21 @@ def _create_tables() -> None:
     )
     op.create_index("agents_by_org", "agents", ["org_id", "id"])
     op.create_table(
+        "invitations",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("token_hash", ID, nullable=False),
+        sa.Column("org_id", ID, nullable=False),
+        sa.Column("email", ID, nullable=False),
+        sa.Column("role", ID, nullable=False),
+        sa.Column("invited_by", ID, nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["org_id"], ["orgs.id"], name="invitations_org_id_fk"),
+        sa.PrimaryKeyConstraint("id", name="invitations_pk"),
+        sa.UniqueConstraint("org_id", "email", name="invitations_org_id_email_unique"),
+        sa.UniqueConstraint("token_hash", name="invitations_token_hash_unique"),
+    )
+    op.create_index("invitations_by_email", "invitations", ["email"])
+    op.create_table(
         "memberships",
         sa.Column("org_id", ID, nullable=False),
         sa.Column("person_id", ID, nullable=False),
@@ -479,6 +512,15 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("org_id", "person_id", name="memberships_pk"),
     )
     op.create_index("memberships_by_person", "memberships", ["person_id"])
+    op.create_table(
+        "sessions",
+        sa.Column("token_hash", ID, nullable=False),
+        sa.Column("person_id", ID, nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name="sessions_person_id_fk"),
+        sa.PrimaryKeyConstraint("token_hash", name="sessions_pk"),
+    )
+    op.create_index("sessions_by_expiry", "sessions", ["expires_at"])
     op.create_table(
         "wallets",
         sa.Column("org_id", ID, nullable=False),

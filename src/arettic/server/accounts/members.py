@@ -1,0 +1,89 @@
+"""Who belongs to an org, and as what. An org always keeps an owner."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from arettic.server.accounts import changes
+from arettic.server.accounts.tables import Role, memberships, orgs, people
+from arettic.server.errors import Code, Refusal, not_found
+from arettic.server.store import Tx
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """One of a person's orgs."""
+
+    org_id: str
+    name: str
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Colleague:
+    """One of an org's people."""
+
+    person_id: str
+    email: str
+    role: Role
+    joined_at: int
+
+
+def seats_of(tx: Tx, person_id: str) -> list[Seat]:
+    query = (
+        select(orgs.c.id, orgs.c.name, memberships.c.role)
+        .join(memberships.table)
+        .where(memberships.c.person_id == person_id)
+        .order_by(memberships.c.created_at, orgs.c.id)
+    )
+    return [Seat(*row) for row in tx.execute(query)]
+
+
+def list_members(tx: Tx, org_id: str) -> list[Colleague]:
+    query = (
+        select(people.c.id, people.c.email, memberships.c.role, memberships.c.created_at)
+        .join(memberships.table)
+        .where(memberships.c.org_id == org_id)
+        .order_by(people.c.email)
+    )
+    return [Colleague(*row) for row in tx.execute(query)]
+
+
+def set_role(tx: Tx, *, org_id: str, person_id: str, role: Role, actor: str) -> Colleague:
+    member = _lock_member(tx, org_id, person_id, stays_an_owner=role == "owner")
+    tx.execute(
+        memberships.table.update()
+        .where(memberships.c.org_id == org_id, memberships.c.person_id == person_id)
+        .values(role=role)
+    )
+    changes.record(
+        tx, actor=actor, org_id=org_id, action="member.role_set", subject=member.email, detail=role
+    )
+    return member
+
+
+def remove_member(tx: Tx, *, org_id: str, person_id: str, actor: str) -> Colleague:
+    member = _lock_member(tx, org_id, person_id, stays_an_owner=False)
+    tx.execute(
+        memberships.table.delete().where(
+            memberships.c.org_id == org_id, memberships.c.person_id == person_id
+        )
+    )
+    changes.record(tx, actor=actor, org_id=org_id, action="member.removed", subject=member.email)
+    return member
+
+
+def lock_org(tx: Tx, org_id: str) -> None:
+    """Changes to an org's people take turns, so that two owners cannot remove each other."""
+    tx.execute(orgs.select(orgs.c.id == org_id).with_for_update(key_share=True))
+
+
+def _lock_member(tx: Tx, org_id: str, person_id: str, *, stays_an_owner: bool) -> Colleague:
+    lock_org(tx, org_id)
+    members = {member.person_id: member for member in list_members(tx, org_id)}
+    member = members.pop(person_id, None)
+    if member is None:
+        raise not_found("member")
+    if not stays_an_owner and all(other.role != "owner" for other in members.values()):
+        raise Refusal(Code.forbidden, "An org needs an owner. Make someone else one first.")
+    return member

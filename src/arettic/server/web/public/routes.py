@@ -1,0 +1,5 @@
+"""The public pages."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

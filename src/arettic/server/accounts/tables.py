@@ -115,6 +115,7 @@ class Change:
 
 @dataclass(slots=True)
 class OptOut:
+    id: str
     email_hash: str
     email: str
     created_at: int
@@ -166,4 +167,4 @@ api_keys = Records(
     Index("api_keys_by_org", "org_id", "agent_id"),
 )
 changes = Records("changes", Change, Index("changes_by_org", "org_id", "id"), append_only=True)
-opt_outs = Records("opt_outs", OptOut, key=("email_hash",))
+opt_outs = Records("opt_outs", OptOut, UniqueConstraint("email_hash"))

@@ -223,10 +223,12 @@ def _create_tables() -> None:
     )
     op.create_table(
         "opt_outs",
+        sa.Column("id", ID, nullable=False),
         sa.Column("email_hash", ID, nullable=False),
         sa.Column("email", ID, nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("email_hash", name="opt_outs_pk"),
+        sa.PrimaryKeyConstraint("id", name="opt_outs_pk"),
+        sa.UniqueConstraint("email_hash", name="opt_outs_email_hash_unique"),
     )
     op.create_table(
         "orgs",

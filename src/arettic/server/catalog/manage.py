@@ -48,12 +48,17 @@ def resume(tx: Tx, tool: Tool, *, actor: str) -> None:
         state.paused_by, state.paused_until, state.counting_since = None, None, tx.now
 
 
-@contextmanager
-def _changing(tx: Tx, tool: Tool, actor: str, action: str, detail: str) -> Iterator[ToolState]:
+def lock_state(tx: Tx, tool: Tool) -> ToolState:
     new = tx.upsert(tool_states.table).values(tool_id=tool.id, counting_since=0)
     tx.execute(new.on_conflict_do_nothing())
     locked = tool_states.select(tool_states.c.tool_id == tool.id).with_for_update()
     (state,) = tool_states.all(tx, locked)
+    return state
+
+
+@contextmanager
+def _changing(tx: Tx, tool: Tool, actor: str, action: str, detail: str) -> Iterator[ToolState]:
+    state = lock_state(tx, tool)
     yield state
     tool_states.update(tx, [state])
     changes.record(tx, actor=actor, org_id=None, action=action, subject=tool.id, detail=detail)

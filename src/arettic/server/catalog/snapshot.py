@@ -21,7 +21,7 @@ from arettic.server.catalog.tool import GLOBAL, Offer, Tool
 from arettic.server.errors import Code, Refusal
 from arettic.server.money import scaled_rounded_up
 from arettic.server.providers.spec import ToolSpec
-from arettic.server.settings import Plan
+from arettic.server.settings import Plan, Settings
 from arettic.server.store import Tx
 
 PLANS: tuple[Plan, ...] = get_args(Plan)
@@ -59,8 +59,7 @@ class Catalog:
 
     def offer(self, tool: Tool, *, org_id: str, plan: Plan) -> Offer:
         if tool.cost and (org_id, tool.id) in self._per_call:
-            price = scaled_rounded_up(tool.cost, times=self._settings.plans.of(plan))
-            return Offer(tool, price, "per_call")
+            return Offer(tool, per_call_price(tool.cost, plan, self._settings), "per_call")
         return Offer(tool, tool.prices_by_plan[plan])
 
     def why_not_purchasable(self, tool: Tool) -> str | None:
@@ -89,10 +88,13 @@ class Catalog:
         return [offer.tool for offer in rank(offers, GLOBAL)]
 
 
+def per_call_price(cost: Decimal, plan: Plan, settings: Settings) -> int:
+    return scaled_rounded_up(cost, times=settings.plans.of(plan))
+
+
 def _tool(tx: Tx, spec: ToolSpec, state: ToolState, current: dict[str, Score]) -> Tool:
     listed = spec.default_price if state.price is None else state.price
     plans = tx.settings.plans
-    pause_is_over = state.paused_until is not None and state.paused_until <= tx.now
     return Tool(
         spec=spec,
         listed_price=listed,
@@ -100,6 +102,6 @@ def _tool(tx: Tx, spec: ToolSpec, state: ToolState, current: dict[str, Score]) -
             plan: scaled_rounded_up(listed, times=plans.of(plan), over=plans.payg) for plan in PLANS
         },
         cost=None if state.cost is None else Decimal(state.cost),
-        paused_by=None if pause_is_over else state.paused_by,
+        paused_by=state.paused_by if state.is_paused(now=tx.now) else None,
         scores=current,
     )

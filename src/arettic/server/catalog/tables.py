@@ -23,6 +23,9 @@ class ToolState:
     # The last resume or change of price or cost. Only later calls count toward a self-pause.
     counting_since: int = 0
 
+    def is_paused(self, *, now: int) -> bool:
+        return self.paused_by is not None and (self.paused_until is None or now < self.paused_until)
+
 
 @dataclass(slots=True)
 class PerCallPricing:

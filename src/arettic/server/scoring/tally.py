@@ -27,6 +27,8 @@ class Tally:
     # Live items that cost something, and those of them that a dispute refunded.
     charged: int = 0
     refunded: int = 0
+    # Credits charged, before any refund.
+    earned: int = 0
     latencies: Counter[int] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:

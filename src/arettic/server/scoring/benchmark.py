@@ -1,0 +1,77 @@
+"""Runs a tool on cases with known answers, as a purchase would but with no buyer, and scores it."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from arettic.rules import TASK_TYPES, Json, TaskType
+from arettic.server.purchases.call import call_and_check
+from arettic.server.purchases.order import Outcome
+from arettic.server.scoring.keeper import take_lock
+from arettic.server.scoring.published import week_of
+from arettic.server.scoring.scores import publish, work_out
+from arettic.server.scoring.tables import BenchmarkTally, benchmark_tallies
+from arettic.server.scoring.tally import Tally, one_call
+from arettic.server.services import Services
+from arettic.server.store import Tx
+
+CASES_AT_ONCE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    # A cleaned input, and what is known of its result.
+    asked: Json
+    expected: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """How one case went."""
+
+    region: str
+    reason: str | None
+    # Empty if the call counts against no tool: the verifier was down, or the person opted out.
+    tally: Tally
+
+
+async def run_cases(
+    services: Services,
+    tool_id: str,
+    cases: Sequence[Case],
+    on_each: Callable[[], None] = lambda: None,
+) -> list[Trial]:
+    task = TASK_TYPES[services.providers.specs[tool_id].task_type]
+    turns = asyncio.Semaphore(CASES_AT_ONCE)
+
+    async def run(case: Case) -> Trial:
+        async with turns:
+            outcome = await call_and_check(services, tool_id, case.asked)
+        on_each()
+        region = task.subject(case.asked).region
+        return Trial(region, outcome.verdict.reason, _judged(task, case, outcome))
+
+    return await asyncio.gather(*map(run, cases))
+
+
+def record(tx: Tx, tool_id: str, trials: Sequence[Trial]) -> None:
+    """Makes these the tool's latest benchmark, and publishes its new scores."""
+    take_lock(tx)
+    by_region: dict[str, Tally] = defaultdict(Tally)
+    for trial in trials:
+        by_region[trial.region].add(trial.tally)
+    tx.execute(benchmark_tallies.table.delete().where(benchmark_tallies.c.tool_id == tool_id))
+    rows = [BenchmarkTally(tool_id, region, tx.now, t.to_json()) for region, t in by_region.items()]
+    benchmark_tallies.insert(tx, rows)
+    publish(tx, tool_id, work_out(tx, tool_id), week=week_of(tx.now))
+
+
+def _judged(task: TaskType, case: Case, outcome: Outcome) -> Tally:
+    verdict = outcome.verdict
+    if outcome.latency_ms is None or verdict.reason == "opted_out":
+        return Tally()
+    tally = one_call(status=verdict.status, reason=verdict.reason, latency_ms=outcome.latency_ms)
+    correct = verdict.result is not None and task.is_correct(case.expected, verdict.result)
+    tally.cases, tally.correct, tally.stood = 1, int(correct), int(correct and tally.passed)
+    return tally

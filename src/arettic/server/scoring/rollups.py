@@ -1,0 +1,144 @@
+"""Adds settled calls to the roll-ups, away from the purchase path.
+
+An attempt is marked as counted in the commit that counts it. No clock or cursor says what is new,
+so one that commits late, or on a node whose clock is behind, still counts, and counts once.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import select, text
+
+from arettic.server.catalog.tables import ToolState, tool_states
+from arettic.server.clock import DAY, HOUR, SECOND, start_of_day
+from arettic.server.purchases.tables import attempts
+from arettic.server.scoring.keeper import take_lock
+from arettic.server.scoring.tables import (
+    DailyCalls,
+    Earnings,
+    RecentCalls,
+    daily_calls,
+    earnings,
+    recent_calls,
+)
+from arettic.server.scoring.tally import Tally, one_call
+from arettic.server.store import Tx
+from arettic.server.store.records import Records
+
+# Small enough that a purchase which queues behind the commit on SQLite hardly notices.
+CALLS_A_COMMIT = 250
+SLOT = 10 * SECOND
+SLOTS_KEPT = HOUR
+DAYS_KEPT = 32 * DAY
+
+# The words of the index `attempts_uncounted`, which holds nothing else.
+_UNCOUNTED = select(attempts.c.id).where(text("measured AND NOT counted"))
+_CLAIM = (
+    attempts.table.update()
+    .where(
+        attempts.c.id.in_(
+            _UNCOUNTED.order_by(attempts.c.settled_at)
+            .limit(CALLS_A_COMMIT)
+            .with_for_update(skip_locked=True)
+        )
+    )
+    .values(counted=True)
+    .returning(
+        *attempts.c["tool_id", "org_id", "region", "settled_at"],
+        *attempts.c["status", "reason", "latency_ms", "charged"],
+    )
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    tool_id: str
+    org_id: str
+    region: str
+    at: int
+    tally: Tally
+
+
+def has_uncounted(tx: Tx) -> bool:
+    return tx.execute(_UNCOUNTED.limit(1)).first() is not None
+
+
+def count_calls(tx: Tx) -> list[Counted]:
+    """Counts the oldest of the attempts that are waiting for it."""
+    take_lock(tx)
+    calls = []
+    for tool_id, org_id, region, at, status, reason, latency_ms, charged in tx.execute(_CLAIM):
+        # A vendor that honours an opt-out has neither failed nor broken down.
+        if reason != "opted_out":
+            tally = one_call(status=status, reason=reason, latency_ms=latency_ms)
+            tally.charged, tally.earned = int(charged > 0), charged
+            calls.append(Counted(tool_id, org_id, region, at, tally))
+    if calls:
+        _add_to_days(tx, calls)
+        _add_toward_pauses(tx, calls)
+    return calls
+
+
+def delete_old_rollups(tx: Tx) -> None:
+    take_lock(tx)
+    tx.execute(daily_calls.table.delete().where(daily_calls.c.day < tx.now - DAYS_KEPT))
+    tx.execute(recent_calls.table.delete().where(recent_calls.c.slot < tx.now - SLOTS_KEPT))
+    counting_since = select(tool_states.c.counting_since).where(
+        tool_states.c.tool_id == earnings.c.tool_id
+    )
+    tx.execute(earnings.table.delete().where(earnings.c.since < counting_since.scalar_subquery()))
+
+
+def outage_counts_since(state: ToolState) -> int:
+    """A tool that is tried again after an outage starts with a clean record."""
+    return max(state.counting_since, state.paused_until or 0)
+
+
+def _add_to_days(tx: Tx, calls: Sequence[Counted]) -> None:
+    added: dict[tuple[str, str, int, str], Tally] = defaultdict(Tally)
+    for call in calls:
+        added[call.tool_id, call.org_id, start_of_day(call.at), call.region].add(call.tally)
+    # This finds a few rows too many, but every database answers it from the key.
+    near = daily_calls.select(
+        daily_calls.c.tool_id.in_({call.tool_id for call in calls}),
+        daily_calls.c.org_id.in_({call.org_id for call in calls}),
+        daily_calls.c.day.in_({start_of_day(call.at) for call in calls}),
+    )
+    known = {(r.tool_id, r.org_id, r.day, r.region): r for r in daily_calls.all(tx, near)}
+    rows = {key: known.get(key) or DailyCalls(*key, Tally().to_json()) for key in added}
+    for key, row in rows.items():
+        tally = added[key]
+        row.tally = Tally.sum([Tally.from_json(row.tally), tally]).to_json()
+        row.checked += tally.checked
+        row.failed += tally.failed
+        row.undecided_checked += tally.checked
+        row.undecided_failed += tally.failed
+    daily_calls.update(tx, [row for key, row in rows.items() if key in known])
+    daily_calls.insert(tx, [row for key, row in rows.items() if key not in known])
+
+
+def _add_toward_pauses(tx: Tx, calls: Sequence[Counted]) -> None:
+    states = {state.tool_id: state for state in tool_states.all(tx, tool_states.select())}
+    slots: dict[tuple[str, int, str], Tally] = defaultdict(Tally)
+    spells: dict[tuple[str, int, str], Tally] = defaultdict(Tally)
+    for call in calls:
+        state = states.get(call.tool_id) or ToolState(call.tool_id)
+        if call.at >= (since := outage_counts_since(state)):
+            # A fresh start opens a slot of its own, which no earlier call is in.
+            slots[call.tool_id, max(call.at - call.at % SLOT, since), call.org_id].add(call.tally)
+        if call.at >= state.counting_since:
+            spells[call.tool_id, state.counting_since, call.org_id].add(call.tally)
+    _increase(tx, recent_calls, [RecentCalls(*key, t.calls, t.errors) for key, t in slots.items()])
+    _increase(tx, earnings, [Earnings(*key, t.checked, t.earned) for key, t in spells.items()])
+
+
+def _increase(tx: Tx, records: Records[Any], rows: Sequence[RecentCalls | Earnings]) -> None:
+    """Adds each row's counts to those under its key."""
+    if not rows:
+        return
+    insert = tx.upsert(records.table)
+    sums = {c.name: c + insert.excluded[c.name] for c in records.c if not c.primary_key}
+    upsert = insert.on_conflict_do_update(index_elements=records.table.primary_key, set_=sums)
+    tx.execute(upsert, [asdict(row) for row in rows])

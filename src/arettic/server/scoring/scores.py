@@ -1,0 +1,126 @@
+"""Works scores out from the latest benchmark and four weeks of live calls, and publishes them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Select, func, select
+
+from arettic.server.catalog.tables import Score, per_call_pricing, scores
+from arettic.server.catalog.tool import GLOBAL
+from arettic.server.clock import DAY, start_of_day
+from arettic.server.disputes.tables import disputes
+from arettic.server.purchases.tables import attempts
+from arettic.server.scoring.formula import score_hundredths, score_inputs
+from arettic.server.scoring.keeper import take_lock
+from arettic.server.scoring.published import benchmark_by_region, week_of
+from arettic.server.scoring.tables import daily_calls, scorekeeper
+from arettic.server.scoring.tally import Tally
+from arettic.server.store import Tx, new_id
+
+LIVE_WINDOW = 28 * DAY
+# A region's score stands in for the GLOBAL one, and a handful of calls would score far too low.
+MIN_REGIONAL_CALLS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class WeeksScores:
+    week: str
+    by_tool: dict[str, list[Score]]
+
+
+def week_is_scored(tx: Tx) -> bool:
+    return scorekeeper.first(tx, scorekeeper.c.week >= week_of(tx.now)) is not None
+
+
+def work_out(tx: Tx, tool_id: str) -> list[Score]:
+    """A tool's score in GLOBAL, and in each region with enough calls. With no calls it has none."""
+    by_region = _evidence(tx, tool_id)
+    overall = Tally.sum(by_region.values())
+    scored = {region: t for region, t in by_region.items() if t.calls >= MIN_REGIONAL_CALLS}
+    if overall.calls:
+        scored[GLOBAL] = overall
+    return [_score(tx, tool_id, region, tally) for region, tally in scored.items()]
+
+
+def work_out_week(tx: Tx, tool_ids: Sequence[str]) -> WeeksScores:
+    return WeeksScores(week_of(tx.now), {tool_id: work_out(tx, tool_id) for tool_id in tool_ids})
+
+
+def publish_week(tx: Tx, worked_out: WeeksScores) -> None:
+    """The sums took a while, and were done outside this transaction so that it is short."""
+    keeper, week = take_lock(tx), worked_out.week
+    if keeper.week >= week:
+        return
+    keeper.week = week
+    scorekeeper.update(tx, [keeper])
+    # A benchmark of this week has published scores of its own, perhaps from newer evidence.
+    since_monday = select(scores.c.tool_id).where(
+        scores.c.tool_id.in_(worked_out.by_tool), scores.c.week >= week
+    )
+    done = set(tx.execute(since_monday).scalars())
+    for tool_id, new in worked_out.by_tool.items():
+        if tool_id not in done:
+            publish(tx, tool_id, new, week=week)
+
+
+def publish(tx: Tx, tool_id: str, new: Sequence[Score], *, week: str) -> None:
+    """History keeps one score a week: the last. The caller holds the lock."""
+    its = scores.c.tool_id == tool_id
+    tx.execute(scores.table.delete().where(its, scores.c.week == week))
+    tx.execute(scores.table.update().where(its, scores.c.is_current).values(is_current=False))
+    scores.insert(tx, new)
+
+
+def _evidence(tx: Tx, tool_id: str) -> dict[str, Tally]:
+    since = start_of_day(tx.now - LIVE_WINDOW)
+    by_region: dict[str, Tally] = defaultdict(Tally, benchmark_by_region(tx, tool_id))
+    live = select(daily_calls.c.region, daily_calls.c.tally).where(
+        daily_calls.c.tool_id == tool_id,
+        daily_calls.c.day >= since,
+        daily_calls.c.org_id.not_in(_paying_per_call(tool_id)),
+    )
+    for region, tally in tx.execute(live):
+        by_region[region].add(Tally.from_json(tally))
+    for region, status, count in tx.execute(_overturned(tool_id, since=since)):
+        by_region[region].add(Tally(refunded=count, stood=-count if status == "passed" else 0))
+    return by_region
+
+
+def _overturned(tool_id: str, *, since: int) -> Select[str, str, int]:
+    """The counted calls whose disputes the operator upheld. Silence proves nothing of a tool."""
+    return (
+        select(attempts.c.region, attempts.c.status, func.count())
+        .select_from(disputes.table.join(attempts.table, attempts.c.id == disputes.c.execution_id))
+        .where(
+            disputes.c.tool_id == tool_id,
+            disputes.c.decided_at >= since,
+            disputes.c.status == "upheld",
+            ~disputes.c.by_default,
+            disputes.c.org_id.not_in(_paying_per_call(tool_id)),
+            attempts.c.counted,
+            attempts.c.settled_at >= since,
+        )
+        .group_by(attempts.c.region, attempts.c.status)
+    )
+
+
+def _paying_per_call(tool_id: str) -> Select[str]:
+    return select(per_call_pricing.c.org_id).where(per_call_pricing.c.tool_id == tool_id)
+
+
+def _score(tx: Tx, tool_id: str, region: str, tally: Tally) -> Score:
+    inputs = score_inputs(tally)
+    return Score(
+        id=new_id(),
+        tool_id=tool_id,
+        region=region,
+        week=week_of(tx.now),
+        hundredths=score_hundredths(inputs),
+        inputs=json.dumps(inputs, default=float),
+        sample_size=tally.calls,
+        p50_latency_ms=tally.p50_latency_ms,
+        computed_at=tx.now,
+        is_current=True,
+    )

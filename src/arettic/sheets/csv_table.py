@@ -3,19 +3,15 @@
 import codecs
 import csv
 import io
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from arettic.rules.cells import text_cell
 from arettic.sheets.table import Cell, SheetError
 
 SEPARATORS = ",;\t|"
 BYTE_ORDER_MARK = "\ufeff"
-NEEDS_QUOTES = re.compile(f'[{SEPARATORS}"\r\n]')
-# Spreadsheets also take the full-width forms of these signs as the start of a formula.
-STARTS_A_FORMULA = re.compile(r"\s*[-=+@－＝＋＠]")
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,9 +104,4 @@ def csv_tables(content: bytes, encoding: str) -> list[CsvTable]:
 def _as_text(cell: Cell) -> str:
     if cell is None:
         return ""
-    if not isinstance(cell, str):
-        return str(cell).lower()
-    text = CONTROL_CHARACTERS.sub("", cell)
-    if STARTS_A_FORMULA.match(text):
-        text = f"'{text}"
-    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+    return text_cell(cell) if isinstance(cell, str) else str(cell).lower()

@@ -48,7 +48,7 @@ class WebhookReceiver:
         self.stop()
 
     def start(self):
-        self._server = _Server(("127.0.0.1", self.port), _Handler)
+        self._server = LoopbackServer(("127.0.0.1", self.port), _Handler)
         self._server.receiver = self
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -62,7 +62,7 @@ class WebhookReceiver:
         return [request for request in self.requests if request.json()["type"] == event]
 
 
-class _Server(ThreadingHTTPServer):
+class LoopbackServer(ThreadingHTTPServer):
     request_queue_size = 64
     # HTTPServer's own looks up the machine's name.
     server_bind = TCPServer.server_bind

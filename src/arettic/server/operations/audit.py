@@ -102,6 +102,21 @@ LAWS = {
         "SELECT reference AS subject, credits AS amount FROM transfers WHERE kind = 'refund'",
         "SELECT id AS subject, charged AS amount FROM disputes WHERE status = 'upheld'",
     ),
+    "the ledger's credits are not the paid top-ups', for top-up": _differing(
+        "SELECT reference AS subject, credits AS amount FROM transfers WHERE kind = 'topup'",
+        "SELECT id AS subject, credits AS amount FROM topups WHERE status = 'paid'",
+    ),
+    "the ledger's clawbacks less its restorations are not the top-up's, for top-up": _differing(
+        "SELECT reference AS subject, credits AS amount FROM transfers WHERE kind = 'clawback'",
+        "SELECT reference AS subject, credits AS amount FROM transfers WHERE kind = 'restore'",
+        "SELECT id AS subject, clawed_back AS amount FROM topups",
+    ),
+    "a freeze does not match the chargebacks that are open, for org": _differing(
+        "SELECT org_id AS subject, open_chargebacks AS amount FROM wallets",
+        "SELECT org_id AS subject, 1 AS amount FROM topups"
+        " JOIN payments ON payments.topup_id = topups.id"
+        " JOIN reversals ON reversals.payment_id = payments.id WHERE reversals.is_open",
+    ),
     "a month's spend is not its captures and holds less its refunds, for": _differing(
         "SELECT name AS subject, used AS amount FROM counters WHERE name LIKE 'spend:%'",
         "SELECT 'spend:' || agent_id || ':' || month AS subject,"

@@ -5,6 +5,7 @@ from arettic.server.disputes import open as opening
 from arettic.server.disputes import read as disputes
 from arettic.server.errors import Code, Refusal
 from arettic.server.fields import Identifier, Request
+from arettic.server.operations.reports.receipts import ReceiptFilter, search_receipts
 from arettic.server.receipts import read as receipts
 from arettic.server.receipts.models import PublicKeys, Receipt, ReceiptList
 from arettic.server.receipts.sign import public_keys
@@ -24,7 +25,9 @@ class DisputeId(Request):
 @operation("GET", "/v1/receipts")
 async def list_receipts(call: Call, asked: Paging) -> ReceiptList:
     """The org's receipts, newest first."""
-    return await call.store.read(receipts.list_receipts, org_id=call.org_id, paging=asked)
+    return await call.store.read(
+        search_receipts, org_id=call.org_id, wanted=ReceiptFilter(), paging=asked
+    )
 
 
 @operation("GET", "/v1/receipts/{receipt_id}")

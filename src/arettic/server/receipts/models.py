@@ -5,6 +5,8 @@ from typing_extensions import TypedDict
 from arettic.server.catalog.tool import PricingMode
 from arettic.server.money import Money
 
+Outcome = Literal["captured", "partial", "released"]
+
 
 class Summary(TypedDict):
     """Counts inputs, each by its last attempt."""
@@ -22,7 +24,7 @@ class ReceiptItem(TypedDict):
     execution_id: str
     tool_id: str
     provider: str
-    outcome: Literal["captured", "partial", "released"]
+    outcome: Outcome
     reason: NotRequired[str]
     reused_from: NotRequired[str]
     price: Money
@@ -73,10 +75,13 @@ class Receipt(SignedContent):
 
 
 class ReceiptHeadline(TypedDict):
+    """`outcome` says how much of what was held was charged: all, some or none."""
+
     receipt_id: str
     created_at: str
     agent_id: str
     tool_id: str
+    outcome: Outcome
     items: int
     charged: Money
     refunded: Money

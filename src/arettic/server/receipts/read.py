@@ -1,17 +1,13 @@
-"""Reading an org's receipts."""
+"""Reading a receipt."""
 
 import orjson
-from sqlalchemy import select
 
 from arettic.server.clock import timestamp
 from arettic.server.errors import not_found
 from arettic.server.money import money
-from arettic.server.receipts.models import Receipt, ReceiptList
+from arettic.server.receipts.models import Receipt
 from arettic.server.receipts.tables import receipts, refunds
 from arettic.server.store import Tx
-from arettic.server.store.paging import Paging, page
-
-HEADLINE_COLUMNS = [column for column in receipts.c if column is not receipts.c.document]
 
 
 def get_receipt(tx: Tx, *, org_id: str, receipt_id: str) -> Receipt:
@@ -31,23 +27,3 @@ def get_receipt(tx: Tx, *, org_id: str, receipt_id: str) -> Receipt:
         for refund in refunds.all(tx, beside)
     ]
     return receipt
-
-
-def list_receipts(tx: Tx, *, org_id: str, paging: Paging) -> ReceiptList:
-    query = select(*HEADLINE_COLUMNS).where(receipts.c.org_id == org_id)
-    rows, next_cursor = page(tx, query, receipts.c.id, paging)
-    return {
-        "receipts": [
-            {
-                "receipt_id": row.id,
-                "created_at": timestamp(row.created_at),
-                "agent_id": row.agent_id,
-                "tool_id": row.tool_id,
-                "items": row.item_count,
-                "charged": money(row.charged),
-                "refunded": money(row.refunded),
-            }
-            for row in rows
-        ],
-        "next_cursor": next_cursor,
-    }

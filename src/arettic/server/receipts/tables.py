@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Index, UniqueConstraint
 
-from arettic.server.store.records import Records
+from arettic.server.store.records import Records, partial_index
 
 
 @dataclass(slots=True)
@@ -33,8 +33,19 @@ class Refund:
     refunded_at: int
 
 
+NOT_ALL_CAPTURED = "(charged = 0 OR refunded > 0)"
+
 receipts = Records(
-    "receipts", StoredReceipt, Index("receipts_by_org", "org_id", "id"), append_only=True
+    "receipts",
+    StoredReceipt,
+    # Lists go by the time of issue. Each filter has an index in that order, and no pair has one.
+    Index("receipts_by_org", "org_id", "created_at", "id"),
+    Index("receipts_by_agent", "org_id", "agent_id", "created_at", "id"),
+    Index("receipts_by_tool", "org_id", "tool_id", "created_at", "id"),
+    partial_index(
+        "receipts_not_all_captured", "org_id", "created_at", "id", where=NOT_ALL_CAPTURED
+    ),
+    append_only=True,
 )
 refunds = Records(
     "refunds",

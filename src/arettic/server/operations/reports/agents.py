@@ -1,0 +1,69 @@
+"""Agents as their owners see them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from sqlalchemy import select
+from typing_extensions import TypedDict
+
+from arettic.server.accounts.tables import Agent, Mode, agents, api_keys
+from arettic.server.clock import month_of, optional_timestamp, timestamp
+from arettic.server.ledger.counters import Counters, spend_counter
+from arettic.server.money import Money, money
+from arettic.server.store import Tx
+from arettic.server.store.paging import Paging, page
+
+
+class AgentView(TypedDict):
+    """`spent_month` is what counts against `budget`. A revoked agent has no `key_hint`."""
+
+    agent_id: str
+    name: str
+    mode: Mode
+    budget: Money
+    threshold: Money | Literal["never"]
+    reuse_by_default: bool
+    spent_month: Money
+    key_hint: str | None
+    created_at: str
+    revoked_at: str | None
+
+
+class AgentList(TypedDict):
+    agents: list[AgentView]
+    next_cursor: str | None
+
+
+def list_agents(tx: Tx, *, org_id: str, paging: Paging) -> AgentList:
+    rows, next_cursor = page(tx, agents.select(agents.c.org_id == org_id), agents.c.id, paging)
+    return {"agents": _views(tx, org_id, agents.of(rows)), "next_cursor": next_cursor}
+
+
+def describe_agent(tx: Tx, agent: Agent) -> AgentView:
+    return _views(tx, agent.org_id, [agent])[0]
+
+
+def _views(tx: Tx, org_id: str, found: Sequence[Agent]) -> list[AgentView]:
+    month, counters = month_of(tx.now), Counters(tx)
+    counters.load(spend_counter(agent.id, month) for agent in found)
+    keys = select(api_keys.c.agent_id, api_keys.c.hint).where(
+        api_keys.c.org_id == org_id,
+        api_keys.c.agent_id.in_([agent.id for agent in found]),
+        api_keys.c.revoked_at.is_(None),
+    )
+    hints = {key.agent_id: key.hint for key in tx.execute(keys)}
+    return [
+        {
+            "agent_id": agent.id,
+            "name": agent.name,
+            "mode": agent.mode,
+            "budget": money(agent.budget),
+            "threshold": "never" if agent.threshold is None else money(agent.threshold),
+            "reuse_by_default": bool(agent.reuse_by_default),
+            "spent_month": money(counters.used(spend_counter(agent.id, month))),
+            "key_hint": hints.get(agent.id),
+            "created_at": timestamp(agent.created_at),
+            "revoked_at": optional_timestamp(agent.revoked_at),
+        }
+        for agent in found
+    ]

@@ -1,0 +1,30 @@
+"""An org's approvals, newest first."""
+
+from sqlalchemy import ColumnElement
+from typing_extensions import TypedDict
+
+from arettic.server.approvals.read import ApprovalView, view
+from arettic.server.approvals.tables import Status, approvals
+from arettic.server.store import Tx
+from arettic.server.store.paging import Paging, page
+
+
+class ApprovalList(TypedDict):
+    approvals: list[ApprovalView]
+    next_cursor: str | None
+
+
+def list_approvals(
+    tx: Tx, *, org_id: str, paging: Paging, status: Status | None = None
+) -> ApprovalList:
+    query = approvals.select(approvals.c.org_id == org_id)
+    if status:
+        query = query.where(_has(status, now=tx.now))
+    rows, next_cursor = page(tx, query, approvals.c.id, paging)
+    return {"approvals": [view(tx, one) for one in approvals.of(rows)], "next_cursor": next_cursor}
+
+
+def _has(status: Status, *, now: int) -> ColumnElement[bool]:
+    """`Approval.status_at`, for the database."""
+    expired = approvals.c.state.in_(("pending", "approved")) & (approvals.c.expires_at <= now)
+    return expired if status == "expired" else (approvals.c.state == status) & ~expired

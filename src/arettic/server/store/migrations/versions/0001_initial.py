@@ -239,6 +239,13 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name="orgs_pk"),
     )
     op.create_table(
+        "payments",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("topup_id", ID, nullable=True),
+        sa.Column("most_refunded_cents", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="payments_pk"),
+    )
+    op.create_table(
         "people",
         sa.Column("id", ID, nullable=False),
         sa.Column("email", ID, nullable=False),
@@ -333,7 +340,16 @@ def _create_tables() -> None:
         sa.Column("document", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="receipts_pk"),
     )
-    op.create_index("receipts_by_org", "receipts", ["org_id", "id"])
+    op.create_index("receipts_by_agent", "receipts", ["org_id", "agent_id", "created_at", "id"])
+    op.create_index("receipts_by_org", "receipts", ["org_id", "created_at", "id"])
+    op.create_index("receipts_by_tool", "receipts", ["org_id", "tool_id", "created_at", "id"])
+    op.create_index(
+        "receipts_not_all_captured",
+        "receipts",
+        ["org_id", "created_at", "id"],
+        sqlite_where=sa.text("(charged = 0 OR refunded > 0)"),
+        postgresql_where=sa.text("(charged = 0 OR refunded > 0)"),
+    )
     op.create_table(
         "recent_calls",
         sa.Column("tool_id", ID, nullable=False),
@@ -356,6 +372,19 @@ def _create_tables() -> None:
             "receipt_id", "item_index", name="refunds_receipt_id_item_index_unique"
         ),
     )
+    op.create_table(
+        "reversals",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("payment_id", ID, nullable=False),
+        sa.Column("kind", ID, nullable=False),
+        sa.Column("cents", sa.BigInteger(), nullable=False),
+        sa.Column("took_money", sa.Boolean(), nullable=False),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.Column("stage", sa.BigInteger(), nullable=False),
+        sa.Column("reported_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="reversals_pk"),
+    )
+    op.create_index("reversals_by_payment", "reversals", ["payment_id"])
     op.create_table(
         "sales_stops",
         sa.Column("id", ID, nullable=False),
@@ -523,6 +552,27 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("token_hash", name="sessions_pk"),
     )
     op.create_index("sessions_by_expiry", "sessions", ["expires_at"])
+    op.create_table(
+        "topups",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("org_id", ID, nullable=False),
+        sa.Column("credits", sa.BigInteger(), nullable=False),
+        sa.Column("checkout_id", ID, nullable=False),
+        sa.Column("checkout_url", ID, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.Column("status", ID, nullable=False),
+        sa.Column("paid_at", sa.BigInteger(), nullable=True),
+        sa.Column("clawed_back", sa.BigInteger(), nullable=False),
+        sa.Column("open_chargebacks", sa.BigInteger(), nullable=False),
+        sa.CheckConstraint(
+            "0 <= clawed_back AND clawed_back <= credits", name="clawback_fits_its_topup"
+        ),
+        sa.ForeignKeyConstraint(["org_id"], ["orgs.id"], name="topups_org_id_fk"),
+        sa.PrimaryKeyConstraint("id", name="topups_pk"),
+        sa.UniqueConstraint("checkout_id", name="topups_checkout_id_unique"),
+    )
+    op.create_index("topups_by_org", "topups", ["org_id", "id"])
     op.create_table(
         "wallets",
         sa.Column("org_id", ID, nullable=False),

@@ -12,7 +12,7 @@ from pydantic import Field
 from sqlalchemy import ColumnElement, Row, and_, literal_column, select, true, tuple_
 
 from arettic.server.clock import timestamp
-from arettic.server.fields import STORABLE, Identifier, invalid_input, text_up_to
+from arettic.server.fields import STORABLE, Identifier, invalid_input
 from arettic.server.money import money
 from arettic.server.operations.reports.period import Period, end_of, start_of
 from arettic.server.purchases.tables import attempts, purchases
@@ -36,7 +36,7 @@ _OUTCOMES: dict[Outcome, Condition] = {
 
 
 class ReceiptFilter(Period):
-    search: Annotated[str, text_up_to(400, at_least=0), STORABLE] | None = Field(
+    search: Annotated[str, Field(max_length=400), STORABLE] | None = Field(
         None, description="A whole receipt id, job id, execution id or idempotency key."
     )
     agent_id: Identifier | None = None
@@ -95,7 +95,7 @@ def _path(tx: Tx, org_id: str, wanted: ReceiptFilter) -> list[Condition]:
         conditions.append(receipts.c.created_at >= start_of(wanted.since))
     if wanted.until:
         conditions.append(receipts.c.created_at < end_of(wanted.until))
-    if wanted.search:
+    if wanted.search and not wanted.search.isspace():
         return [*conditions, receipts.c.id.in_(_named_by(tx, org_id, wanted.search))]
     if wanted.agent_id:
         conditions.append(receipts.c.agent_id == wanted.agent_id)
@@ -108,10 +108,10 @@ def _path(tx: Tx, org_id: str, wanted: ReceiptFilter) -> list[Condition]:
 
 def _named_by(tx: Tx, org_id: str, text: str) -> Sequence[str]:
     """The org's purchases that `text` names. Agents may have used the same idempotency key."""
-    as_id = text.lower()
+    as_id = text.strip().lower()
     named = select(purchases.c.id, purchases.c.org_id)
     query = named.where(purchases.c.id == as_id).union(
-        named.where(purchases.c.idempotency_key == text),
+        named.where(purchases.c.idempotency_key.in_({text, text.strip()})),
         select(attempts.c.purchase_id, attempts.c.org_id).where(attempts.c.id == as_id),
     )
     return [row.id for row in tx.execute(query) if row.org_id == org_id]

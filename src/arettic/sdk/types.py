@@ -3,6 +3,22 @@
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 
+class Alternative(TypedDict):
+    task_type: str
+    confidence: float
+
+
+class BenchmarkView(TypedDict):
+    """`errors` are provider errors and timeouts."""
+
+    ran_at: str
+    cases: int
+    correct: int
+    passed: int
+    errors: int
+    p50_latency_ms: int
+
+
 class ExecuteRequest(TypedDict):
     tool_id: NotRequired[str | None]
     task_type: NotRequired[str | None]
@@ -17,6 +33,16 @@ class ExecuteRequest(TypedDict):
     reuse: NotRequired[bool | None]
     skip_invalid: NotRequired[bool]
     as_job: NotRequired[bool]
+
+
+MappedFromTask = TypedDict(
+    "MappedFromTask",
+    {
+        "from": str,
+        "confidence": float,
+        "alternatives": list[Alternative],
+    },
+)
 
 
 class Money(TypedDict):
@@ -69,10 +95,13 @@ class Quote(TypedDict):
 
 
 class ReceiptHeadline(TypedDict):
+    """`outcome` says how much of what was held was charged: all, some or none."""
+
     receipt_id: str
     created_at: str
     agent_id: str
     tool_id: str
+    outcome: Literal["captured", "partial", "released"]
     items: int
     charged: Money
     refunded: Money
@@ -103,6 +132,40 @@ class ReceiptList(TypedDict):
     next_cursor: str | None
 
 
+class RecommendRequest(TypedDict):
+    task_type: NotRequired[str | None]
+    task: NotRequired[str | None]
+    region: NotRequired[str]
+    sort: NotRequired[Literal["score", "price", "latency"]]
+    max_price: NotRequired[int | None]
+
+
+class ScoreInputs(TypedDict):
+    """Accuracy, success, passes that stood, reliability, latency and disputes, from 0 to 1."""
+
+    A: float
+    S: float
+    P: float
+    R: float
+    L: float
+    D: float
+
+
+class ScoreView(TypedDict):
+    """A tool's score in one region and week."""
+
+    tool_id: str
+    task_type: str
+    region: str
+    score: float
+    score_week: str
+    score_inputs: ScoreInputs
+    sample_size: int
+    success_rate: float
+    p50_latency_ms: int
+    formula_version: str
+
+
 class Signature(TypedDict):
     """Over the receipt's RFC 8785 form, without `signature` and `dispute_refunds`."""
 
@@ -125,6 +188,65 @@ class Summary(TypedDict):
     passed: int
     partial: int
     failed: int
+
+
+class TaskTypeView(TypedDict):
+    """`input` and `output` are JSON Schemas, and `example` is an input."""
+
+    task_type: str
+    description: str
+    pass_rule: str
+    passes_if: str
+    input: dict[str, Any]
+    output: dict[str, Any]
+    example: dict[str, Any]
+
+
+class ToolDetail(TypedDict):
+    """`input` and `output` are JSON Schemas. `unavailable_reason` is null if `purchasable`."""
+
+    tool_id: str
+    name: str
+    provider: str
+    score: float | None
+    score_week: str | None
+    score_inputs: ScoreInputs | None
+    sample_size: int
+    price_per_success: Money
+    success_rate: float | None
+    p50_latency_ms: int | None
+    pass_rule: str
+    purchasable: bool
+    regions: list[str]
+    paused: NotRequired[Literal[True]]
+    pricing_mode: NotRequired[Literal["per_call"]]
+    task_type: str
+    prices_by_plan: dict[str, Money]
+    passes_if: str
+    input: dict[str, Any]
+    output: dict[str, Any]
+    test_mode: bool
+    live_calls_available: bool
+    unavailable_reason: str | None
+
+
+class ToolSummary(TypedDict):
+    tool_id: str
+    name: str
+    provider: str
+    score: float | None
+    score_week: str | None
+    score_inputs: ScoreInputs | None
+    sample_size: int
+    price_per_success: Money
+    success_rate: float | None
+    p50_latency_ms: int | None
+    pass_rule: str
+    purchasable: bool
+    regions: list[str]
+    paused: NotRequired[Literal[True]]
+    pricing_mode: NotRequired[Literal["per_call"]]
+    task_type: str
 
 
 class Try(TypedDict):
@@ -298,6 +420,26 @@ class OpenJob(TypedDict):
     items: int
 
 
+class Option(TypedDict):
+    """A tool at the caller's price. What is measured is null until the tool has been."""
+
+    tool_id: str
+    name: str
+    provider: str
+    score: float | None
+    score_week: str | None
+    score_inputs: ScoreInputs | None
+    sample_size: int
+    price_per_success: Money
+    success_rate: float | None
+    p50_latency_ms: int | None
+    pass_rule: str
+    purchasable: bool
+    regions: list[str]
+    paused: NotRequired[Literal[True]]
+    pricing_mode: NotRequired[Literal["per_call"]]
+
+
 class Receipt(TypedDict):
     receipt_id: str
     created_at: str
@@ -314,6 +456,41 @@ class Receipt(TypedDict):
     items: list[ReceiptItem]
     signature: Signature
     dispute_refunds: list[DisputeRefund]
+
+
+class Recommendation(TypedDict):
+    task_type: str
+    region: str
+    sort: Literal["score", "price", "latency"]
+    test_mode: bool
+    formula_version: str
+    ranking: str
+    options: list[Option]
+    mapped_from_task: NotRequired[MappedFromTask]
+
+
+class TaskTypeList(TypedDict):
+    task_types: list[TaskTypeView]
+    license: str
+
+
+class ToolAnswer(TypedDict):
+    """`scores` has each region's current score, and `score_history` a year's, newest first."""
+
+    tool: ToolDetail
+    scores: list[ScoreView]
+    score_history: list[ScoreView]
+    latest_benchmark: BenchmarkView | None
+    license: str
+
+
+class ToolList(TypedDict):
+    """By task type, and best-ranked first within each."""
+
+    tools: list[ToolSummary]
+    test_mode: bool
+    plan: Literal["payg", "pro", "max"]
+    license: str
 
 
 class Completed(TypedDict):

@@ -19,7 +19,7 @@ for name in [name for name in os.environ if name.startswith("ARETTIC_")]:
 ROOT = Path(__file__).parent.parent
 os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests/support/guarded"), str(ROOT)])
 
-pytest_plugins = ["tests.support.databases", "tests.support.server"]
+pytest_plugins = ["tests.support.databases", "tests.support.server", "tests.support.spare"]
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -14,6 +14,11 @@ def unique(trigger="ada"):
     return f"{trigger}.{uuid.uuid4().hex[:10]}@acme.test"
 
 
+def emails(*triggers):
+    """A batch for a verifier: an input for each trigger."""
+    return [{"email": unique(trigger)} for trigger in triggers]
+
+
 def credits(amount):
     return int(amount["credits"])
 

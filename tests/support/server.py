@@ -97,14 +97,14 @@ class Server:
 
 @pytest.fixture(scope="session")
 def shared_servers(new_database):
-    """One a database, started when it is first needed, and kept."""
+    """One for each database and use, started when it is first needed, and kept."""
     started = {}
     with ExitStack() as stack:
 
-        def on(engine):
-            if engine not in started:
-                started[engine] = Server(stack, new_database(engine))
-            return started[engine]
+        def on(engine, use="shared"):
+            if (engine, use) not in started:
+                started[engine, use] = Server(stack, new_database(engine))
+            return started[engine, use]
 
         yield on
 

@@ -214,7 +214,7 @@ def _create_tables() -> None:
     op.create_index("emails_due", "emails", ["due_at"])
     op.create_table(
         "keyring",
-        sa.Column("generation", sa.Integer(), nullable=False),
+        sa.Column("generation", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("wrapped_keys", sa.LargeBinary(), nullable=False),
         sa.Column("key_id", sa.Text(), nullable=False),
         sa.Column("public_key", sa.Text(), nullable=False),

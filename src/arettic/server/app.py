@@ -9,12 +9,15 @@ from starlette.middleware import Middleware
 
 from arettic.server import outbox
 from arettic.server.disputes import decide as disputes
+from arettic.server.doors.admission import Admission
 from arettic.server.doors.errors import handle_refusals
 from arettic.server.doors.front import Front
 from arettic.server.doors.keys import Keys
 from arettic.server.mcp.door import McpDoor
+from arettic.server.operations import node_counts
+from arettic.server.operations.audit import scheduled as audit
 from arettic.server.purchases import sweep as purchases
-from arettic.server.rest import stripe
+from arettic.server.rest import metrics, stripe
 from arettic.server.rest.routes import routes
 from arettic.server.scoring import chores as scoring
 from arettic.server.services import Services
@@ -35,8 +38,13 @@ def build_app(services: Services) -> FastAPI:
             yield
 
     app = FastAPI(
-        routes=[*routes(services), *mcp.routes, *stripe.routes(services)],
-        middleware=[Middleware(Front, services), Middleware(Keys, services)],
+        routes=[
+            *routes(services),
+            *mcp.routes,
+            *stripe.routes(services),
+            *metrics.routes(services),
+        ],
+        middleware=[Middleware(Front, services), Middleware(Keys, services), Middleware(Admission)],
         lifespan=lifespan,
         openapi_url=None,
         redirect_slashes=False,
@@ -57,13 +65,14 @@ async def background_work(services: Services) -> AsyncIterator[None]:
         yield
     finally:
         await services.close()
+        await node_counts.save(services.store)
         services.store.close()
 
 
 def _attach(services: Services) -> None:
     services.engine.every(CATALOG_SECONDS, services.refresh_catalog)
     outbox.Courier(services.store, services.network).attach(services.engine)
-    for feature in (purchases, disputes, scoring):
+    for feature in (purchases, disputes, scoring, audit, node_counts):
         feature.attach(services)
 
 

@@ -3,10 +3,26 @@
 import logging
 import sys
 import traceback
+from contextlib import suppress
+from typing import TextIO
 
 import orjson
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
+
+
+class _Lines:
+    """Drops a line that cannot be written. A full disk must not fail the work being logged."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, line: str) -> None:
+        with suppress(OSError):
+            self._stream.write(f"{line}\n")
+            self._stream.flush()
+
+    debug = info = warning = error = critical = exception = write
 
 
 def configure_logging(level: str) -> None:
@@ -24,7 +40,7 @@ def configure_logging(level: str) -> None:
     structlog.configure(
         processors=[*processors, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *_: _Lines(sys.stderr),
         cache_logger_on_first_use=True,
     )
     # Libraries' records get the same shape. Below a warning they may quote URLs with keys in them.

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from arettic.server.store import Store
 
 STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
 BACKLOG = 2048
+OPEN_FILES = 10_240
 # Longer than the clients' own idle timeouts, so that the server is not the one to hang up.
 KEEP_ALIVE_SECONDS = 75
 # A purchase makes hundreds of short-lived objects. They are collected in larger rounds.
@@ -51,6 +53,7 @@ def serve(
     clock: Clock = system_clock,
 ) -> None:
     """Returns after SIGTERM or Ctrl-C, once the calls in flight have settled."""
+    _allow_many_sockets()
     with _listen(host, port) as listener:
         url = _url_of(host, listener)
         settings = load_settings(public_url=url)
@@ -110,6 +113,16 @@ def _app(settings: Settings, clock: Clock) -> FastAPI:
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
     return app
+
+
+def _allow_many_sockets() -> None:
+    """A purchase in flight holds two, and the usual limit of 1,024 would end in vendor errors."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
 
 
 def _listen(host: str, port: int) -> socket.socket:

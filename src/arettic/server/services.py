@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Coroutine, Hashable
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from arettic.server.background import Engine
 from arettic.server.catalog.snapshot import Catalog
@@ -26,6 +27,8 @@ class Services:
         self.stopping = False
         # The look-ups that are being bought at this moment. Each event is set when its own ends.
         self.being_bought: dict[Hashable, asyncio.Event] = {}
+        # By org, for as long as it has a long batch to be read or waiting to be.
+        self.batch_turns = WeakValueDictionary[str, asyncio.Semaphore]()
         self._running: set[asyncio.Task[Any]] = set()
 
     async def refresh_catalog(self) -> None:

@@ -7,6 +7,7 @@ replace the default executor, and shut that down when it stops.
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -30,6 +31,8 @@ QUEUE_POLL_SECONDS = 5.0
 LISTENER_SLEEP_SECONDS = 0.2
 THREADS = 4
 PURGE_BATCH = 500
+# Queueing reads the whole queue, so one key's backlog waits in our own tables, for a later sweep.
+MAX_QUEUED_A_KEY = 64
 LAST_OUTCOMES_SECONDS = 2.0
 LAST_OUTCOMES_POLL_SECONDS = 0.02
 
@@ -109,8 +112,12 @@ class Queues:
         missing = [(subject_id, key) for subject_id, key in subjects if subject_id not in known]
         if any(workflow.status == "ENQUEUED" for workflow in in_flight):
             _wake(name)  # A process that stopped may have left it.
+        queued = Counter(workflow.queue_partition_key for workflow in in_flight)
         for turn in _in_turns(missing):
             for subject_id, key in turn:
+                queued[key] += 1
+                if queued[key] > MAX_QUEUED_A_KEY:
+                    continue
                 with suppress(error.DBOSQueueDeduplicatedError):
                     DBOS.enqueue_workflow_with_options(
                         {

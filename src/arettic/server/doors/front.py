@@ -1,9 +1,10 @@
-"""The outermost layer: a request id, a log line, a bound on the body, and no bare errors."""
+"""The outermost layer: a request id, a log line, a count, a bounded body, and no bare errors."""
 
 import time
 
 import structlog
 from starlette.requests import ClientDisconnect
+from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arettic.server.doors.answers import refusal_response
@@ -12,6 +13,7 @@ from arettic.server.services import Services
 from arettic.server.store import new_id
 
 MAX_BODY_BYTES = 1024 * 1024
+COUNTED_METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"})
 
 log = structlog.get_logger()
 
@@ -22,6 +24,8 @@ class Front:
     def __init__(self, app: ASGIApp, services: Services) -> None:
         self._app = app
         self._public_url = services.settings.public_url
+        self._tally = services.store.tally
+        self._patterns: dict[int, str] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -48,17 +52,43 @@ class Front:
                 if status is None:
                     response = refusal_response(refusal, self._public_url)
                     await response(scope, receive, send_with_headers)
-            # The route's pattern, since a path can hold a sign-in token.
-            route = getattr(scope.get("route"), "path", None)
-            milliseconds = round((time.perf_counter() - began) * 1000, 1)
-            log.info("request", method=scope["method"], route=route, status=status, ms=milliseconds)
+            self._report(scope, status, seconds=time.perf_counter() - began)
         return None
+
+    def _report(self, scope: Scope, status: int | None, *, seconds: float) -> None:
+        route, caller = self._route_of(scope), scope.get("caller")
+        log.info(
+            "request",
+            method=scope["method"],
+            route=route,
+            status=status,
+            ms=round(seconds * 1000, 1),
+            org_id=caller and caller.org_id,
+        )
+        labels = scope["method"] if scope["method"] in COUNTED_METHODS else "other", route or "none"
+        self._tally.add(("requests", *labels, str(status or "none")))
+        self._tally.time(("request_duration_seconds", *labels), seconds)
+
+    def _route_of(self, scope: Scope) -> str | None:
+        """The route's pattern, since a path can hold a sign-in token."""
+        if "route" in scope:
+            return str(scope["route"].path)
+        # FastAPI names only routes of its own kind. Of a plain one, it leaves the endpoint.
+        if not self._patterns:
+            for route in reversed(scope["app"].routes):
+                if isinstance(route, Route | Mount):
+                    endpoint = route.endpoint if isinstance(route, Route) else route.app
+                    self._patterns[id(endpoint)] = route.path
+        return self._patterns.get(id(scope.get("endpoint")))
 
 
 def _bounded(scope: Scope, receive: Receive) -> Receive:
+    """Sets `scope["content_length"]`, which is None if the request does not give one."""
+    scope["content_length"] = None
     for name, value in scope["headers"]:
         if name == b"content-length":
-            _refuse_too_large(int(value))
+            scope["content_length"] = int(value)
+            _refuse_too_large(scope["content_length"])
             return receive
     received = 0
 

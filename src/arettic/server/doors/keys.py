@@ -33,7 +33,7 @@ class Keys:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             door = scope["path"][1:].partition("/")[0]
-            key = _bearer(scope) if door in DOORS else None
+            key = bearer(scope) if door in DOORS else None
             caller = scope["caller"] = await self._identify(key) if key else None
             if caller:
                 self._count(scope, caller, door)
@@ -67,7 +67,7 @@ class Keys:
             )
 
 
-def _bearer(scope: Scope) -> str | None:
+def bearer(scope: Scope) -> str | None:
     for name, value in scope["headers"]:
         if name == b"authorization":
             scheme, _, key = value.decode("latin-1").strip().partition(" ")

@@ -1,5 +1,7 @@
 """The one purchase path, which every door calls."""
 
+import asyncio
+
 from arettic.rules import TaskType
 from arettic.server.accounts.callers import Buyer
 from arettic.server.approvals.ask import WHY
@@ -15,7 +17,7 @@ from arettic.server.purchases.jobs import queue_job
 from arettic.server.purchases.order import Order
 from arettic.server.purchases.rehearse import rehearse
 from arettic.server.purchases.replay import earlier_purchases
-from arettic.server.purchases.request import ExecuteRequest
+from arettic.server.purchases.request import MAX_INLINE_INPUTS, ExecuteRequest
 from arettic.server.purchases.run import Runner
 from arettic.server.purchases.tables import Purchase
 from arettic.server.purchases.validate import (
@@ -26,8 +28,20 @@ from arettic.server.purchases.validate import (
 )
 from arettic.server.services import Services
 
+# A long batch costs the server much, and in a test or a dry run it costs the org nothing. So an
+# org's take turns, and other orgs' requests get in between.
+LONG_BATCHES_AT_ONCE_AN_ORG = 2
+
 
 async def execute(services: Services, agent: Buyer, request: ExecuteRequest) -> ExecuteAnswer:
+    if len(request.raw_inputs) <= MAX_INLINE_INPUTS:
+        return await _execute(services, agent, request)
+    turns = asyncio.Semaphore(LONG_BATCHES_AT_ONCE_AN_ORG)
+    async with services.batch_turns.setdefault(agent.org_id, turns):
+        return await _execute(services, agent, request)
+
+
+async def _execute(services: Services, agent: Buyer, request: ExecuteRequest) -> ExecuteAnswer:
     task = await _task_type(services, agent, request)
     items = await clean_inputs(task, request)
     if agent.mode == "test":

@@ -138,7 +138,12 @@ class _Desk:
         asked_before = already_asked(self.tx, question)
         if order.request.dry_run:
             return Quoted(terms, reason)
-        return asked_before or ask_owners(self.tx, question)
+        if asked_before:
+            return asked_before
+        quota = [limits.approvals_quota(self.tx, order.agent.org_id)]
+        limits.refuse_over_quota(self.till.counters, quota, now=self.tx.now)
+        limits.count_toward_quotas(self.till.counters, quota, now=self.tx.now)
+        return ask_owners(self.tx, question)
 
     def _quotas(self, order: Order, provider: str, to_buy: list[Item]) -> list[limits.Quota]:
         return limits.daily_quotas(

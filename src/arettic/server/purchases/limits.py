@@ -18,6 +18,7 @@ from arettic.server.store import Tx
 
 TRIAL_CREDITS_AN_HOUR = 50
 PEOPLE_A_COMPANY_A_DAY = 500
+APPROVALS_AN_ORG_A_DAY = 1000
 
 
 def refuse_if_frozen(wallet: Wallet) -> None:
@@ -86,22 +87,30 @@ def daily_quotas(
     """`calls` are the items that go to the provider. `new_items` counts free ones too."""
     limits, today = tx.settings.limits, f"{org_id}:{tx.now // DAY}"
     quotas = [
-        Quota(f"items:{today}", new_items, limits.org_daily_items, Code.provider_quota, "in all"),
+        Quota(
+            f"items:{today}", new_items, limits.org_daily_items, Code.provider_quota, "items in all"
+        ),
         Quota(
             f"provider:{today}:{provider}",
             len(calls),
             limits.provider_daily_items,
             Code.provider_quota,
-            f"from {provider}",
+            f"items from {provider}",
         ),
     ]
     companies = Counter(subject.company_domain for subject in calls if subject.company_domain)
     for domain, wanted in companies.items():
         # Counters are not encrypted, so they do not name the company.
         counter = f"company:{today}:{hashlib.sha256(domain.encode()).hexdigest()[:24]}"
-        of_what = f"about people at {domain}"
+        of_what = f"items about people at {domain}"
         quotas.append(Quota(counter, wanted, PEOPLE_A_COMPANY_A_DAY, Code.aup_limit, of_what))
     return quotas
+
+
+def approvals_quota(tx: Tx, org_id: str) -> Quota:
+    """Each is stored and emailed for free, and an org can make any number of agents to ask."""
+    counter = f"approvals:{org_id}:{tx.now // DAY}"
+    return Quota(counter, 1, APPROVALS_AN_ORG_A_DAY, Code.rate_limited, "approvals")
 
 
 def refuse_over_quota(counters: Counters, quotas: Sequence[Quota], *, now: int) -> None:
@@ -112,7 +121,7 @@ def refuse_over_quota(counters: Counters, quotas: Sequence[Quota], *, now: int) 
             tomorrow = seconds_until(start_of_day(now) + DAY, now=now)
             raise Refusal(
                 quota.code,
-                f"An org can ask for {quota.limit} items {quota.of_what} in a UTC day. "
+                f"An org can ask for {quota.limit} {quota.of_what} in a UTC day. "
                 f"It has asked for {used}, and this is {quota.wanted} more.",
                 retry_after_seconds=tomorrow if quota.wanted <= quota.limit else None,
             )

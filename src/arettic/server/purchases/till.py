@@ -14,6 +14,7 @@ from arettic.server.ledger.books import Books
 from arettic.server.ledger.counters import Counters, spend_counter
 from arettic.server.ledger.tables import Account, Kind
 from arettic.server.money import pro_rata_rounded_up
+from arettic.server.purchases.counting import count_attempt
 from arettic.server.purchases.finish import issue_receipts
 from arettic.server.purchases.limits import count_toward_trial_limit
 from arettic.server.purchases.order import Finished, Outcome
@@ -84,6 +85,7 @@ class Till:
         self._capture_and_release(purchase, attempt, _charge(attempt, outcome))
         self._store_result(attempt, outcome)
         self._usage.add(purchase, attempt, now=now)
+        count_attempt(self.tx.tally, attempt)
 
     def end_item(self, purchase: Purchase, last_attempt: Attempt) -> None:
         """Counts an input whose last attempt has ended."""

@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from typing import Any, TypeAlias, TypeVar
 
 from arettic.server.errors import Refusal
+from arettic.server.store.outage import PATIENCE_SECONDS, Unavailable
 from arettic.server.store.transaction import Tx
 
 T = TypeVar("T")
@@ -16,6 +17,8 @@ Unit = TypeVar("Unit")
 # It must leave its units as they are, since it may be run on them again.
 ListFunction: TypeAlias = Callable[[Tx, Sequence[Unit]], Sequence[T | Refusal]]
 
+Waiting: TypeAlias = list[tuple[Any, asyncio.Future[Any]]]
+
 MAX_BATCH_UNITS = 128
 
 
@@ -23,10 +26,14 @@ class Batcher:
     def __init__(self, run: Callable[[Callable[[Tx], Any]], Any], executor: Executor) -> None:
         self._run = run
         self._executor = executor
-        self._queues: dict[ListFunction[Any, Any], list[tuple[Any, asyncio.Future[Any]]]] = {}
+        self._queues: dict[ListFunction[Any, Any], Waiting] = {}
         self._draining: asyncio.Task[None] | None = None
+        # While a batch is overdue, no one is made to queue behind it.
+        self._is_stuck = False
 
     def submit(self, function: ListFunction[Unit, T], unit: Unit) -> asyncio.Future[T]:
+        if self._is_stuck:
+            raise Unavailable()
         loop = asyncio.get_running_loop()
         future: asyncio.Future[T] = loop.create_future()
         self._queues.setdefault(function, []).append((unit, future))
@@ -45,16 +52,19 @@ class Batcher:
                 if rest:
                     self._queues[function] = rest  # At the back, so that functions take turns.
                 units = [unit for unit, _ in batch]
-                answers = await loop.run_in_executor(self._executor, self._answer, function, units)
-                for (_, future), answer in zip(batch, answers, strict=True):
-                    if future.cancelled():
-                        continue
-                    if isinstance(answer, Exception):
-                        future.set_exception(answer)
-                    else:
-                        future.set_result(answer)
+                running = loop.run_in_executor(self._executor, self._answer, function, units)
+                overdue = loop.call_later(PATIENCE_SECONDS, self._stop_waiting, batch)
+                _hand_out(batch, await running)
+                overdue.cancel()
+                self._is_stuck = False
         finally:
             self._draining = None
+
+    def _stop_waiting(self, batch: Waiting) -> None:
+        self._is_stuck = True
+        for waiting in (batch, *self._queues.values()):
+            _hand_out(waiting, [Unavailable() for _ in waiting])
+        self._queues.clear()
 
     def _answer(self, function: ListFunction[Any, Any], units: list[Any]) -> list[Any]:
         try:
@@ -66,3 +76,13 @@ class Batcher:
                 return [error]
         # One unit must not fail the rest.
         return [self._answer(function, [unit])[0] for unit in units]
+
+
+def _hand_out(waiting: Waiting, answers: Sequence[Any]) -> None:
+    for (_, future), answer in zip(waiting, answers, strict=True):
+        if future.done():
+            continue
+        if isinstance(answer, Exception):
+            future.set_exception(answer)
+        else:
+            future.set_result(answer)

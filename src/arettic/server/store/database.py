@@ -4,19 +4,21 @@ import asyncio
 import contextvars
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 import structlog
-from sqlalchemy import Connection, exc
+from sqlalchemy import exc
 
 from arettic.server.clock import Clock, system_clock
-from arettic.server.errors import Code, Refusal, StartupError
+from arettic.server.errors import StartupError
 from arettic.server.settings import Settings
 from arettic.server.store.batcher import Batcher, ListFunction
-from arettic.server.store.engines import open_engine
+from arettic.server.store.engines import begin, open_engine
 from arettic.server.store.keyring import open_vault
 from arettic.server.store.migrate import migrate
+from arettic.server.store.outage import PATIENCE_SECONDS, Unavailable, is_outage
+from arettic.server.store.tally import Tally
 from arettic.server.store.transaction import Tx
 
 P = ParamSpec("P")
@@ -31,18 +33,6 @@ POSTGRESQL_OTHER_WRITERS = 4
 log = structlog.get_logger()
 
 
-class Unavailable(Refusal):
-    """The database did not answer. If it was asked to commit, it may have."""
-
-    def __init__(self, *, stale_connection: bool = False) -> None:
-        super().__init__(
-            Code.unavailable,
-            "The database is not available. Retry shortly, with the same idempotency key.",
-            retry_after_seconds=1,
-        )
-        self.stale_connection = stale_connection
-
-
 class Store:
     def __init__(
         self, settings: Settings, clock: Clock = system_clock, *, reset_keys: bool = False
@@ -50,9 +40,10 @@ class Store:
         """Opens the database, brings its schema up to date, and unwraps the keys."""
         self.settings = settings
         self.clock = clock
+        self.tally = Tally()
         try:
             self.engine = open_engine(settings)
-            with self._begin(writing=True) as connection:
+            with begin(self.engine, writing=True) as connection:
                 migrate(connection)
                 self.vault = open_vault(connection, settings, now=clock(), reset=reset_keys)
         except (exc.DatabaseError, OSError) as error:
@@ -128,32 +119,26 @@ class Store:
     @contextmanager
     def _open(self, *, writing: bool) -> Iterator[Tx]:
         try:
-            with self._begin(writing=writing) as connection:
+            with begin(self.engine, writing=writing) as connection:
                 tx = Tx(connection, self.clock(), self.vault, self.settings)
                 yield tx
         except (exc.DBAPIError, exc.TimeoutError) as error:
-            stale = isinstance(error, exc.DBAPIError) and error.connection_invalidated
-            if not stale and not isinstance(error, exc.OperationalError | exc.TimeoutError):
+            if not is_outage(error):
                 raise
+            stale = isinstance(error, exc.DBAPIError) and error.connection_invalidated
             log.warning("database unavailable", cause=str(getattr(error, "orig", error)))
             raise Unavailable(stale_connection=stale) from error
-        for callback in tx.on_commit:
-            callback()
-
-    @contextmanager
-    def _begin(self, *, writing: bool) -> Iterator[Connection]:
-        with self.engine.begin() as connection:
-            if connection.dialect.name == "sqlite":
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
-            elif not writing:
-                # A reader holds no row lock, so it may take its time.
-                connection.exec_driver_sql(
-                    "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
-                    " SET LOCAL idle_in_transaction_session_timeout = 0"
-                )
-            yield connection
+        self.tally.add_all(tx.tally.take())
 
 
 async def _on(executor: Executor, work: Callable[[], T]) -> T:
+    """Work that has begun runs to its end. Work that no thread is free for in time is refused."""
     context = contextvars.copy_context()  # It carries the request id into the thread's log lines.
-    return await asyncio.get_running_loop().run_in_executor(executor, context.run, work)
+    queued = executor.submit(context.run, work)
+    answer = asyncio.wrap_future(queued)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await asyncio.shield(answer)
+    if queued.cancel():
+        raise Unavailable()
+    return await answer

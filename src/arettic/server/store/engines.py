@@ -1,9 +1,11 @@
 """How each database is opened, so that a commit is on disk before it returns."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 
 from arettic.server.settings import Settings
 
@@ -15,6 +17,17 @@ STALLED_TRANSACTION_MS = 5_000
 # ...so another that waits a little longer for them gets through.
 LOCK_TIMEOUT_MS = 8_000
 CONNECT_TIMEOUT_SECONDS = 3
+# A database that has dropped off the network is given up after this long, not after TCP's 15 min.
+SILENT_NETWORK_SECONDS = 10
+# A long read keeps SQLite's log from being reused. Afterwards the log shrinks to this again.
+WAL_KEPT_BYTES = 64 * 1024 * 1024
+SQLITE_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=ON",
+    "foreign_keys=ON",
+    f"journal_size_limit={WAL_KEPT_BYTES}",
+)
 
 
 def sqlite_path(settings: Settings) -> Path:
@@ -25,6 +38,20 @@ def open_engine(settings: Settings) -> Engine:
     if settings.database_url:
         return _open_postgresql(settings.database_url.get_secret_value())
     return _open_sqlite(sqlite_path(settings))
+
+
+@contextmanager
+def begin(engine: Engine, *, writing: bool) -> Iterator[Connection]:
+    with engine.begin() as connection:
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+        elif not writing:
+            # A reader holds no row lock, so it may take its time.
+            connection.exec_driver_sql(
+                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
+                " SET LOCAL idle_in_transaction_session_timeout = 0"
+            )
+        yield connection
 
 
 def _open_postgresql(address: str) -> Engine:
@@ -40,7 +67,13 @@ def _open_postgresql(address: str) -> Engine:
         url,
         pool_size=POOL_SIZE,
         hide_parameters=True,
-        connect_args={"options": options, "connect_timeout": CONNECT_TIMEOUT_SECONDS},
+        connect_args={
+            "options": options,
+            "connect_timeout": CONNECT_TIMEOUT_SECONDS,
+            "keepalives_idle": SILENT_NETWORK_SECONDS // 2,
+            "keepalives_interval": 1,
+            "tcp_user_timeout": SILENT_NETWORK_SECONDS * 1000,
+        },
     )
 
 
@@ -59,7 +92,7 @@ def _open_sqlite(path: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
+        for pragma in SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine

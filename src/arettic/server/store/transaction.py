@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -6,6 +6,7 @@ from sqlalchemy import Connection, CursorResult, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
 from arettic.server.settings import Settings
+from arettic.server.store.tally import Tally
 from arettic.server.store.vault import Vault
 
 
@@ -18,7 +19,8 @@ class Tx:
     now: int
     vault: Vault
     settings: Settings
-    on_commit: list[Callable[[], None]] = field(default_factory=list)
+    # What is counted here reaches the metrics only if the transaction commits.
+    tally: Tally = field(default_factory=Tally)
 
     def execute(
         self,

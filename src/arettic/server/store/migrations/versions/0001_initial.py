@@ -103,6 +103,19 @@ def _create_tables() -> None:
         postgresql_where=sa.text("measured AND NOT counted"),
     )
     op.create_table(
+        "audit_bookmarks",
+        sa.Column("org_id", ID, nullable=False),
+        sa.Column("transfer_count", sa.BigInteger(), nullable=False),
+        sa.Column("credited", sa.BigInteger(), nullable=False),
+        sa.Column("refunded", sa.BigInteger(), nullable=False),
+        sa.Column("trial", sa.BigInteger(), nullable=False),
+        sa.Column("paid", sa.BigInteger(), nullable=False),
+        sa.Column("held", sa.BigInteger(), nullable=False),
+        sa.Column("captured", sa.BigInteger(), nullable=False),
+        sa.Column("clawed_back", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("org_id", name="audit_bookmarks_pk"),
+    )
+    op.create_table(
         "benchmark_tallies",
         sa.Column("tool_id", ID, nullable=False),
         sa.Column("region", ID, nullable=False),
@@ -220,6 +233,14 @@ def _create_tables() -> None:
         sa.Column("public_key", sa.Text(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("generation", name="keyring_pk"),
+    )
+    op.create_table(
+        "last_audit",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("ended_at", sa.BigInteger(), nullable=False),
+        sa.Column("problem_count", sa.BigInteger(), nullable=False),
+        sa.Column("alerted_at", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="last_audit_pk"),
     )
     op.create_table(
         "opt_outs",

@@ -1,29 +1,16 @@
-"""Audits the books from outside: one query a law, each finding the rows that break it.
+"""One query a law, each finding the rows that break it.
 
 The queries are plain SQL that shares no code with the purchase path, so that a bug there cannot
 hide itself here.
 """
+
+from collections.abc import Mapping
 
 from sqlalchemy import text
 
 from arettic.server.store import Tx
 
 MAX_SHOWN_A_LAW = 10
-
-# A transfer's two entries. The accounts that credits enter through count upwards as they give.
-_ENTRIES = """
-    SELECT org_id, number, target AS account, credits AS change, target_balance AS balance
-    FROM transfers
-    UNION ALL
-    SELECT org_id, number, source,
-        CASE WHEN source IN ('credited', 'refunded') THEN credits ELSE -credits END, source_balance
-    FROM transfers
-"""
-_ACCOUNTS = ("credited", "refunded", "trial", "paid", "held", "captured", "clawed_back")
-_BALANCES = " UNION ALL ".join(
-    f"SELECT org_id, '{account}' AS account, {account} AS balance FROM wallets"
-    for account in _ACCOUNTS
-)
 
 
 def _differing(*sides: str) -> str:
@@ -35,30 +22,28 @@ def _differing(*sides: str) -> str:
     return f"SELECT subject FROM ({signed}) AS both_sides GROUP BY subject HAVING SUM(amount) <> 0"
 
 
-LAWS = {
+# These read running totals and what is open, so they stay quick however much has been bought.
+OF_TOTALS = {
     "credited + refunded is not available + held + captured + clawed back, for org": """
         SELECT org_id FROM wallets
         WHERE credited + refunded <> trial + paid + held + captured + clawed_back
     """,
-    "a balance is not the sum of its ledger entries, for account": _differing(
-        f"SELECT org_id || ' ' || account AS subject, balance AS amount FROM ({_BALANCES}) AS b",
-        f"SELECT org_id || ' ' || account AS subject, change AS amount FROM ({_ENTRIES}) AS e",
-    ),
-    "a ledger entry does not follow from the one before, at transfer": f"""
-        SELECT org_id || ' #' || number FROM (
-            SELECT org_id, number, balance,
-                SUM(change) OVER (PARTITION BY org_id, account ORDER BY number) AS running
-            FROM ({_ENTRIES}) AS entries
-        ) AS chain WHERE balance <> running
-    """,
-    "the ledger has lost or gained rows, for org": _differing(
-        "SELECT org_id AS subject, transfer_count AS amount FROM wallets",
-        "SELECT org_id AS subject, COUNT(*) AS amount FROM transfers GROUP BY org_id",
-    ),
     "what is held is not the price of the open attempts, for org": _differing(
         "SELECT org_id AS subject, held AS amount FROM wallets",
-        "SELECT org_id AS subject, price AS amount FROM attempts WHERE state <> 'ended'",
+        "SELECT org_id AS subject, price AS amount FROM attempts WHERE state <> 'ended'"
+        " AND purchase_id IN (SELECT id FROM purchases WHERE finished_at IS NULL)",
     ),
+    "the agents' spend is not the captures and holds less the refunds, for org": _differing(
+        "SELECT org_id AS subject, captured + held - refunded AS amount FROM wallets",
+        # The name is `spend:`, the agent's id, and the month.
+        "SELECT agents.org_id AS subject, used AS amount FROM counters"
+        " JOIN agents ON agents.id = SUBSTR(counters.name, 7, 36)"
+        " WHERE counters.expires_at IS NULL AND counters.name LIKE 'spend:%'",
+    ),
+}
+
+# These hold for each purchase by itself, so they can be put to a few purchases at a time.
+OF_PURCHASES = {
     "the ledger's holds are not the attempts' prices, for purchase": _differing(
         "SELECT reference AS subject, credits AS amount FROM transfers WHERE kind = 'hold'",
         "SELECT purchase_id AS subject, price AS amount FROM attempts",
@@ -98,6 +83,14 @@ LAWS = {
             OR (charged = 0 AND (sealed_result IS NOT NULL OR result_hash IS NOT NULL))
         )
     """,
+}
+
+# These need all that has ever happened, so only a whole audit checks them.
+OF_HISTORY = {
+    "an attempt is open after its purchase has ended, for execution": """
+        SELECT id FROM attempts WHERE state <> 'ended'
+        AND purchase_id NOT IN (SELECT id FROM purchases WHERE finished_at IS NULL)
+    """,
     "the ledger's refunds are not the upheld disputes' charges, for dispute": _differing(
         "SELECT reference AS subject, credits AS amount FROM transfers WHERE kind = 'refund'",
         "SELECT id AS subject, charged AS amount FROM disputes WHERE status = 'upheld'",
@@ -127,12 +120,14 @@ LAWS = {
 }
 
 
-def find_problems(tx: Tx) -> list[str]:
-    """Reads everything, so give it a snapshot: that holds up no purchase."""
-    if tx.is_postgresql:
-        tx.execute(text("SET LOCAL enable_seqscan = on"))
-    return [
-        f"{broken} {subject}"
-        for broken, query in LAWS.items()
-        for subject in tx.execute(text(f"{query} LIMIT {MAX_SHOWN_A_LAW}")).scalars()
-    ]
+def breaches(
+    tx: Tx, /, laws: Mapping[str, str], *, scope: str = "", **parameters: str | int
+) -> list[str]:
+    """`scope` is a WITH clause that stands in for the laws' tables."""
+    findings = " UNION ALL ".join(
+        f"SELECT {number} AS law, found.* FROM ({query} LIMIT {MAX_SHOWN_A_LAW}) AS found"
+        for number, query in enumerate(laws.values())
+    )
+    broken = list(laws)
+    rows = tx.execute(text(f"{scope} {findings}"), parameters)
+    return [f"{broken[number]} {subject}" for number, subject in rows]

@@ -1,0 +1,33 @@
+from dataclasses import dataclass
+
+from arettic.server.store.records import Records
+
+
+@dataclass(slots=True)
+class Bookmark:
+    """How far an org's ledger has been found in order, and what it adds up to so far."""
+
+    org_id: str
+    transfer_count: int = 0
+    credited: int = 0
+    refunded: int = 0
+    trial: int = 0
+    paid: int = 0
+    held: int = 0
+    captured: int = 0
+    clawed_back: int = 0
+
+
+@dataclass(slots=True)
+class LastAudit:
+    """The only row of its table."""
+
+    id: str
+    ended_at: int
+    problem_count: int
+    # When the operators were last told. None while the books are in order.
+    alerted_at: int | None
+
+
+bookmarks = Records("audit_bookmarks", Bookmark, key=("org_id",))
+last_audit = Records("last_audit", LastAudit)

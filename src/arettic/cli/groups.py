@@ -6,6 +6,8 @@ app = typer.Typer(
     help="Buy data, and pay only for results that pass a published check.",
     no_args_is_help=True,
     add_completion=False,
+    # Drawing the help with Rich would take longer than all the rest of starting up.
+    rich_markup_mode=None,
     # A pretty traceback prints local variables, and those hold keys.
     pretty_exceptions_enable=False,
 )

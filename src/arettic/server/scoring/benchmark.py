@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from arettic.rules import TASK_TYPES, Json, TaskType
+from arettic.rules import TASK_TYPES, TaskType
+from arettic.rules.cases import Case
+from arettic.server.catalog.tables import Score
 from arettic.server.purchases.call import call_and_check
 from arettic.server.purchases.order import Outcome
 from arettic.server.scoring.keeper import take_lock
@@ -17,13 +19,6 @@ from arettic.server.services import Services
 from arettic.server.store import Tx
 
 CASES_AT_ONCE = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    # A cleaned input, and what is known of its result.
-    asked: Json
-    expected: Json
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +50,7 @@ async def run_cases(
     return await asyncio.gather(*map(run, cases))
 
 
-def record(tx: Tx, tool_id: str, trials: Sequence[Trial]) -> None:
+def record(tx: Tx, tool_id: str, trials: Sequence[Trial]) -> list[Score]:
     """Makes these the tool's latest benchmark, and publishes its new scores."""
     take_lock(tx)
     by_region: dict[str, Tally] = defaultdict(Tally)
@@ -64,7 +59,9 @@ def record(tx: Tx, tool_id: str, trials: Sequence[Trial]) -> None:
     tx.execute(benchmark_tallies.table.delete().where(benchmark_tallies.c.tool_id == tool_id))
     rows = [BenchmarkTally(tool_id, region, tx.now, t.to_json()) for region, t in by_region.items()]
     benchmark_tallies.insert(tx, rows)
-    publish(tx, tool_id, work_out(tx, tool_id), week=week_of(tx.now))
+    scores = work_out(tx, tool_id)
+    publish(tx, tool_id, scores, week=week_of(tx.now))
+    return scores
 
 
 def _judged(task: TaskType, case: Case, outcome: Outcome) -> Tally:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from arettic.rules import TASK_TYPES
+from arettic.rules.cases import Case
 from arettic.server.catalog.tool import Tool
 from arettic.server.providers.mock_cases import MOCK_CASES
 from arettic.server.scoring import benchmark, pauses, per_call, rollups, scores
@@ -18,7 +19,7 @@ async def prepare(services: Services) -> None:
     unscored = [t for t in services.catalog.tools.values() if t.spec.is_mock and not t.scores]
     for mock in unscored:
         task = TASK_TYPES[mock.spec.task_type]
-        cases = [benchmark.Case(task.clean(raw), known) for raw, known in MOCK_CASES[task.name]]
+        cases = [Case(task.clean(raw), known) for raw, known in MOCK_CASES[task.name]]
         trials = await benchmark.run_cases(services, mock.id, cases)
         await services.store.write(benchmark.record, mock.id, trials)
     if unscored:

@@ -1,0 +1,72 @@
+"""A benchmark's case: an input, and what is known of its result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from arettic.rules.base import Json, TaskType
+from arettic.rules.domains import clean_domain
+from arettic.rules.emails import STATUSES, clean_email
+from arettic.rules.enrich_company import MAX_EMPLOYEES
+from arettic.rules.fields import whole_number
+from arettic.rules.names import clean_full_name
+from arettic.rules.text import tidy, words
+from arettic.rules.urls import clean_url
+
+# Where these are not the fields of the result.
+_KNOWABLE = {
+    # A verifier repeats the address that it was given, so it could not get that wrong.
+    "verify_email": ("status",),
+    "web_search": ("url", "domain"),
+    "extract_url": ("url", "title", "content"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    # A cleaned input.
+    asked: Json
+    # What the task type's `is_correct` compares the result with.
+    expected: Json
+
+
+def knowable_fields(task: TaskType) -> tuple[str, ...]:
+    """The fields that a known answer may give."""
+    return _KNOWABLE.get(task.name, task.result_fields)
+
+
+def clean_expected(field: str, text: str) -> object:
+    """Raises `ValueError` for a value that no result could agree with."""
+    return _CLEANERS.get(field, _phrase)(text)
+
+
+def _status(text: str) -> str:
+    status = "_".join(words(text.replace("_", " ")))
+    if status not in STATUSES:
+        raise ValueError(f"must be one of {', '.join(STATUSES)}")
+    return status
+
+
+def _headcount(text: str) -> int:
+    count = whole_number(text, least=1, most=MAX_EMPLOYEES)
+    if count is None:
+        raise ValueError("must be a whole number, such as 1200")
+    return count
+
+
+def _phrase(text: str) -> str:
+    if not words(text):
+        raise ValueError("must have a word to look for")
+    return tidy(text)
+
+
+_CLEANERS: dict[str, Callable[[str], object]] = {
+    "email": clean_email,
+    "status": _status,
+    "verification_status": _status,
+    "domain": clean_domain,
+    "company_domain": clean_domain,
+    "url": clean_url,
+    "linkedin_url": clean_url,
+    "full_name": clean_full_name,
+    "employee_count": _headcount,
+}

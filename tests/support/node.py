@@ -1,6 +1,5 @@
 """A real server process. Run as a module, it is `arettic serve` on a clock that tests can move."""
 
-import json
 import os
 import signal
 import subprocess
@@ -10,19 +9,6 @@ import httpx
 
 from tests.support.ports import free_port
 from tests.support.waiting import wait_until
-
-
-def environment(settings, prefix="ARETTIC_"):
-    """Nested settings as the variables that an operator would set."""
-    variables = {}
-    for name, value in settings.items():
-        if isinstance(value, dict):
-            variables |= environment(value, f"{prefix}{name.upper()}__")
-        elif value is not None:
-            variables[prefix + name.upper()] = (
-                value if isinstance(value, str) else json.dumps(value)
-            )
-    return variables
 
 
 class Node:

@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 
 from arettic.cli import load_commands
 from arettic.sandbox.dns import SandboxDns
+from arettic.sandbox.server import environment
 from arettic.sandbox.vendors import SandboxVendors
 from arettic.server.accounts.keys import issue_org_key
 from arettic.server.operations.audit import find_problems
@@ -25,7 +26,7 @@ from arettic.server.store import Store
 from tests.support.callers import Org, http_client
 from tests.support.clock import MovableClock
 from tests.support.mail import MailSink
-from tests.support.node import Node, environment
+from tests.support.node import Node
 
 
 class Server:

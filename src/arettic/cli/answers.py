@@ -35,6 +35,10 @@ def show_answer(answer: Answer) -> None:
 def show_batch(answer: Answer) -> None:
     for item in answer["items"]:
         _show_item(item, f"Item {item['index']}: ")
+    show_totals(answer)
+
+
+def show_totals(answer: Answer) -> None:
     summary = answer["summary"]
     outcomes = ", ".join(f"{summary[name]:,} {name}" for name in ("passed", "partial", "failed"))
     say(f"{answer['tool_id']}: {outcomes}.")

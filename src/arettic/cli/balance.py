@@ -1,5 +1,6 @@
 """`arettic balance`."""
 
+from arettic.cli.answers import Answer
 from arettic.cli.credentials import WithTestKey, agent_client
 from arettic.cli.groups import app
 from arettic.cli.output import AsJson, print_json
@@ -13,7 +14,11 @@ def balance(test: WithTestKey = False, as_json: AsJson = False) -> None:
         answer = client.get_balance()
     if as_json:
         print_json(answer)
-        return
+    else:
+        show_balance(answer)
+
+
+def show_balance(answer: Answer) -> None:
     org = answer["org_balance"]
     amounts = {
         "Available": org["total"],

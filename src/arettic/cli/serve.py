@@ -64,7 +64,7 @@ def _welcome(started: Started) -> str:
         if not tool.configured
     }
     off = "".join(f"\n  {name:<26}{switch}" for switch, name in switches.items())
-    arettic = _own_command()
+    arettic = own_command()
     return f"""
 On this first start it made an org with {LOCAL_CREDITS:,} credits, a test key and a live key.
 The commands below find the keys in {credentials_path(started.settings)}
@@ -80,7 +80,7 @@ To turn on more tools, set a variable and start again:{off}
 """
 
 
-def _own_command() -> str:
+def own_command() -> str:
     """After `make run` the command is in a virtual environment that is not on PATH."""
     beside_python = Path(sys.executable).with_name("arettic")
     if shutil.which("arettic") or not beside_python.exists():

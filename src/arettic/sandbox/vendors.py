@@ -16,6 +16,14 @@ BACKLOG = 2048
 SHUTDOWN_SECONDS = 0.05
 
 
+def providers_at(url: str) -> dict[str, Any]:
+    """The server's `providers` setting, for simulated vendors at `url`."""
+    return {
+        name: {"api_key": f"sandbox-{name}-key", "base_url": url, "requests_per_second": 0}
+        for name in VENDOR_IDS
+    }
+
+
 async def serve(script: Script, listener: socket.socket, until: asyncio.Event) -> None:
     app = web.Application()
     app[SCRIPT] = script
@@ -56,11 +64,7 @@ class SandboxVendors:
             runner.run(serve(self._script, listener, self._closing))
 
     def settings(self) -> dict[str, Any]:
-        """The server's `providers` setting, pointed here."""
-        return {
-            name: {"api_key": f"sandbox-{name}-key", "base_url": self.url, "requests_per_second": 0}
-            for name in VENDOR_IDS
-        }
+        return providers_at(self.url)
 
     @property
     def calls(self) -> list[Call]:

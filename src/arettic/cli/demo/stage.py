@@ -1,0 +1,49 @@
+"""What the tour runs on: a server, the simulated vendors and DNS, an agent and its owner."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+
+from arettic import Arettic
+from arettic.sandbox.dns import SandboxDns
+from arettic.sandbox.server import Served, served
+from arettic.sandbox.vendors import SandboxVendors
+
+# Low enough for one batch of the tour to need an approval.
+THRESHOLD_CREDITS = 250
+OWNER_TIMEOUT_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    folder: Path
+    server: Served
+    agent: Arettic
+    # The org API, in the place of a person at the dashboard.
+    owner: httpx.Client
+
+
+@contextmanager
+def set_stage() -> Iterator[Stage]:
+    with (
+        TemporaryDirectory(prefix="arettic-demo-") as name,
+        SandboxVendors() as vendors,
+        SandboxDns() as dns,
+        served(Path(name), {"providers": vendors.settings(), "dns_server": dns.address}) as server,
+    ):
+        saved = json.loads(Path(name, "credentials.json").read_bytes())
+        with httpx.Client(
+            base_url=f"{server.url}/v1/org",
+            headers={"Authorization": f"Bearer {saved['org_key']}"},
+            timeout=OWNER_TIMEOUT_SECONDS,
+            trust_env=False,
+        ) as owner:
+            asked = {"name": "Tour guide", "mode": "live", "threshold": THRESHOLD_CREDITS}
+            key = owner.post("/agents", json=asked).raise_for_status().json()["key"]
+            with Arettic(key, base_url=server.url) as agent:
+                yield Stage(Path(name), server, agent, owner)

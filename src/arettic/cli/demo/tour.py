@@ -1,0 +1,121 @@
+"""The tour's purchases. Every line of outcome that it prints is the server's own answer."""
+
+from collections.abc import Callable
+from typing import Any
+
+import typer
+
+from arettic.cli.answers import Answer, show_answer, show_totals
+from arettic.cli.balance import show_balance
+from arettic.cli.demo.stage import THRESHOLD_CREDITS, Stage
+from arettic.cli.terminal import amount, say, say_table
+
+VERIFIER = "hunter-verify-email"
+JOB_POLL_SECONDS = 0.1
+
+
+class Tour:
+    def __init__(self, stage: Stage, *, narrated: bool) -> None:
+        self._agent, self._owner, self._narrated = stage.agent, stage.owner, narrated
+        self._seen: dict[str, Answer] = {}
+        self._stops = 0
+
+    def take(self) -> dict[str, Answer]:
+        """Each answer, under the name of its stop."""
+        self._pass_fail_and_partial()
+        self._replay()
+        self._fallback()
+        self._job()
+        self._approval()
+        self._books()
+        return self._seen
+
+    def _pass_fail_and_partial(self) -> None:
+        self._stop("A result that passes its check is charged", "Verify ada@example.com.")
+        self._see("pass", self._verify("ada@example.com", idempotency_key="tour-1"))
+
+        self._stop("A result that fails is free", "Verify an address that the vendor cannot judge.")
+        self._see("fail", self._verify("unknown@example.com"))
+
+        self._stop("Part of a result costs part of the price", "Search for 5 results; 2 exist.")
+        asked = {"query": "partial payments in escrow", "n": 5}
+        self._see("partial", self._buy(tool_id="exa-web-search", input=asked))
+
+    def _replay(self) -> None:
+        self._stop("A retry never buys twice", "Send the first request again, with its key.")
+        self._see("replay", self._verify("ada@example.com", idempotency_key="tour-1"))
+
+    def _fallback(self) -> None:
+        self._stop(
+            "A second vendor steps in", "With fallback on, only the one that passes is paid."
+        )
+        self._see("fallback", self._verify("hunter.unknown@example.com", fallback=True))
+
+    def _job(self) -> None:
+        self._stop("A long list runs as a job", "Verify 30 addresses, 6 of them at catch-alls.")
+        names = [f"lead{n}" if n % 5 else f"catchall.{n}" for n in range(30)]
+        queued = self._buy(tool_id=VERIFIER, inputs=[{"email": f"{n}@example.com"} for n in names])
+        self._tell(f"Queued, with {amount(queued['max_charge'])} held.")
+        job = self._agent.wait_for_job(queued["job_id"], poll_interval=JOB_POLL_SECONDS)
+        self._see("job", job, show_totals)
+
+    def _approval(self) -> None:
+        self._stop(
+            "A large purchase waits for a person",
+            f"Find 8 addresses. This agent must ask before it spends over {THRESHOLD_CREDITS}.",
+        )
+        people = [
+            {"full_name": f"Alex {letter * 3}", "domain": "example.com"} for letter in "ABCDEFGH"
+        ]
+        request = {"tool_id": "hunter-find-email", "inputs": people}
+        asked = self._seen["approval_required"] = self._buy(**request)
+        self._tell(f"{asked['status']}: {amount(asked['amount'])}. The owners get an email.")
+        self._owner.post(f"/approvals/{asked['approval_id']}/approve").raise_for_status()
+        self._tell("An owner approves, and the agent sends the request again.")
+        self._see("approved", self._buy(**request, approval_id=asked["approval_id"]), show_totals)
+
+    def _books(self) -> None:
+        self._stop("Every purchase has a signed receipt", "This is the fallback's.")
+        receipt = self._agent.get_receipt(self._seen["fallback"]["receipt_id"])
+        self._see("receipt", receipt, _show_receipt)
+
+        self._stop("The balance", "Only what passed was taken, and nothing is still held.")
+        self._see("balance", self._agent.get_balance(), show_balance)
+
+    def _verify(self, email: str, **options: Any) -> Answer:
+        return self._buy(tool_id=VERIFIER, input={"email": email}, **options)
+
+    def _buy(self, **fields: Any) -> Answer:
+        request: Any = fields
+        return self._agent.execute(request)
+
+    def _stop(self, title: str, action: str) -> None:
+        self._stops += 1
+        if self._narrated:
+            typer.secho(f"\n{self._stops}. {title}", bold=True)
+            typer.secho(action, dim=True)
+
+    def _tell(self, text: str) -> None:
+        if self._narrated:
+            say(text)
+
+    def _see(self, name: str, answer: Answer, show: Callable[[Any], None] = show_answer) -> None:
+        self._seen[name] = answer
+        if self._narrated:
+            show(answer)
+
+
+def _show_receipt(receipt: Answer) -> None:
+    say_table(
+        [
+            (
+                *(item["tool_id"], item["outcome"], item.get("reason")),
+                *(item["charged"]["credits"], item["refunded"]["credits"]),
+            )
+            for item in receipt["items"]
+        ],
+        ("tool", "outcome", "reason", "charged", "refunded"),
+        right=(3, 4),
+    )
+    signature = receipt["signature"]
+    say(f"Receipt {receipt['receipt_id']}, signed with {signature['alg']}.")

@@ -1,0 +1,31 @@
+"""Where a tool's weekly scores fall on its chart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from arettic.server.scoring.models import ScoreView
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """`x` and `y` are percentages of the chart, from its top left."""
+
+    x: float
+    y: float
+    week: str
+    score: float
+
+
+def plot(history: Sequence[ScoreView]) -> list[Point]:
+    """Oldest first. A week without a score keeps its width, and one week alone is no chart."""
+    scores = sorted((date.fromisoformat(one["score_week"]), one["score"]) for one in history)
+    if len(scores) < 2:
+        return []
+    first, last = scores[0][0], scores[-1][0]
+    return [
+        Point(
+            round(100 * (week - first) / (last - first), 2), round(100 - score, 2), str(week), score
+        )
+        for week, score in scores
+    ]

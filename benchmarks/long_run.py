@@ -1,0 +1,39 @@
+"""What a million purchases, all bought through the front door, do to a server."""
+
+import time
+from collections.abc import Iterator
+
+from benchmarks.figures import Figure
+from benchmarks.load import buy
+from benchmarks.purchases import CONNECTIONS, in_turns, rate_ratio
+from benchmarks.rig import Broker, Rig, vendor
+
+# Long enough for every sweep and schedule of a minute or less to run, and to catch up beforehand.
+IDLE_SECONDS = 65
+
+
+def long_run(rig: Rig) -> Iterator[Figure]:
+    with vendor() as vendor_url, rig.broker(vendor_url) as full:
+        buyer, bought, resident = full.agents(), 0, []
+        while bought < rig.stored:
+            bought += len(buy(buyer, connections=CONNECTIONS, seconds=rig.seconds).latencies)
+            resident.append(full.resident_mb())
+        # The first quarter is left out: caches are still filling.
+        early, late = resident[len(resident) // 4], resident[-1]
+        yield Figure("resident MB, at its peak", max(resident), f"{bought:,} bought", at_most=200)
+        basis = f"{late:.0f} and {early:.0f} MB"
+        yield Figure("resident, at the end / a quarter in", late / early, basis, at_most=1.1)
+
+        with rig.broker(vendor_url) as empty:
+            time.sleep(IDLE_SECONDS)
+            busy, calm = _idle_cpu_seconds(full, empty)
+            basis = f"{busy:.2f} and {calm:.2f} s in {IDLE_SECONDS} s"
+            yield Figure("idle CPU, full / empty", busy / calm, basis, at_most=1.25)
+            runs = in_turns(rig, {"full": buyer, "empty": empty.agents()})
+    yield rate_ratio("purchases, full / empty", runs["full"], runs["empty"], at_least=0.8)
+
+
+def _idle_cpu_seconds(*brokers: Broker) -> list[float]:
+    before = [broker.cpu_seconds() for broker in brokers]
+    time.sleep(IDLE_SECONDS)
+    return [broker.cpu_seconds() - was for broker, was in zip(brokers, before, strict=True)]

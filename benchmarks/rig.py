@@ -1,0 +1,119 @@
+"""The processes under test: a simulated vendor, the floor, and real servers that commit to disk."""
+
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from arettic.sandbox.dns import SandboxDns
+from arettic.sandbox.server import served
+from arettic.sandbox.vendors import providers_at
+from arettic.server.accounts.agents import NewAgent, create_agent
+from arettic.server.ledger.funding import grant_credits
+from arettic.server.operations.audit import find_problems
+from arettic.server.operations.onboarding import NewOrg, create_org
+from arettic.server.settings import Settings
+from arettic.server.store import Store
+from benchmarks.load import Target
+from tests.support.ports import free_port
+from tests.support.postgres import Postgres
+from tests.support.waiting import wait_until
+
+# Every limit is still counted and checked. None is reached.
+PLENTY = 10**9
+LIMITS = dict.fromkeys(("requests_per_minute", "provider_daily_items", "org_daily_items"), PLENTY)
+ACTOR = "benchmark"
+
+
+@dataclass(frozen=True, slots=True)
+class Broker:
+    url: str
+    process: psutil.Process
+    store: Store
+
+    def agents(self, orgs: int = 1) -> Target:
+        """New orgs, each with one live agent."""
+        asked = NewAgent(name="Buyer", mode="live", budget=PLENTY, threshold="never")
+        keys = []
+        with self.store.transaction() as tx:
+            for _ in range(orgs):
+                org = create_org(tx, NewOrg(name="Buyer", owner="owner@example.com"), actor=ACTOR)
+                grant_credits(tx, org_id=org.id, credits=PLENTY, actor=ACTOR)
+                keys.append(create_agent(tx, org_id=org.id, asked=asked, actor=ACTOR)[1])
+        return Target(self.url, keys)
+
+    def resident_mb(self) -> float:
+        return self.process.memory_info().rss / 1e6
+
+    def cpu_seconds(self) -> float:
+        times = self.process.cpu_times()
+        return times.user + times.system
+
+
+@dataclass(frozen=True, slots=True)
+class Rig:
+    """What every benchmark is given: where databases go, and how long to measure."""
+
+    engine: str
+    folder: Path
+    seconds: float
+    rounds: int
+    stored: int
+
+    @contextmanager
+    def broker(self, vendor_url: str) -> Iterator[Broker]:
+        """On an empty database. Its books are audited when the block ends."""
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self.folder)))
+            settings = {
+                "providers": providers_at(vendor_url),
+                "dns_server": stack.enter_context(SandboxDns()).address,
+                "limits": LIMITS,
+                "secret_key": secrets.token_urlsafe(),
+            }
+            if self.engine == "postgresql":
+                postgres = Postgres(durable=True, parent=self.folder)
+                stack.callback(postgres.remove)
+                settings["database_url"] = postgres.create_database()
+            server = stack.enter_context(served(folder, settings))
+            store = Store(Settings.model_validate(settings | {"data_dir": folder}))
+            stack.enter_context(closing(store))
+            yield Broker(server.url, psutil.Process(server.process.pid), store)
+            with store.snapshot() as tx:
+                if problems := find_problems(tx):
+                    raise RuntimeError(f"The books are wrong after a benchmark: {problems}")
+
+
+@contextmanager
+def vendor(*, latency_seconds: float = 0) -> Iterator[str]:
+    port = free_port()
+    with _listening(port, "arettic.sandbox", f"--port={port}", f"--latency={latency_seconds}"):
+        yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def floor(vendor_url: str) -> Iterator[Target]:
+    port = free_port()
+    with _listening(port, "benchmarks.floor", str(port), vendor_url):
+        yield Target(f"http://127.0.0.1:{port}")
+
+
+@contextmanager
+def _listening(port: int, module: str, *arguments: str) -> Iterator[None]:
+    def accepts() -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen([sys.executable, "-m", module, *arguments]) as process:
+        try:
+            wait_until(accepts)
+            yield
+        finally:
+            process.terminate()

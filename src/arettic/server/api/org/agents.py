@@ -1,0 +1,103 @@
+"""Agents, their limits and their keys."""
+
+from arettic.server.accounts import agents
+from arettic.server.accounts.tables import Agent
+from arettic.server.api.operation import Call, Operations
+from arettic.server.fields import Identifier, Request, invalid_input
+from arettic.server.operations.reports import agents as reports
+from arettic.server.operations.reports.agents import AgentList, AgentView, describe_agent
+from arettic.server.store import Tx
+from arettic.server.store.paging import Paging
+
+operation = Operations("org")
+
+
+class AgentId(Request):
+    agent_id: Identifier
+
+
+class AgentUpdate(agents.AgentChanges, AgentId):
+    """Fields that are left out stay as they are."""
+
+
+class AgentWithKey(AgentView):
+    """The only answer that shows the key."""
+
+    key: str
+
+
+@operation("POST", "/v1/org/agents", status=201)
+async def create_org_agent(call: Call, asked: agents.NewAgent) -> AgentWithKey:
+    """Create an agent. Its key is shown this once."""
+
+    def create(tx: Tx) -> AgentWithKey:
+        made = agents.create_agent(tx, org_id=call.org_id, asked=asked, actor=call.actor)
+        return _with_key(tx, *made)
+
+    return await call.store.write(create)
+
+
+@operation("GET", "/v1/org/agents")
+async def list_org_agents(call: Call, asked: Paging) -> AgentList:
+    """The org's agents, revoked ones too, newest first."""
+    return await call.store.read(reports.list_agents, org_id=call.org_id, paging=asked)
+
+
+@operation("GET", "/v1/org/agents/{agent_id}")
+async def get_org_agent(call: Call, asked: AgentId) -> AgentView:
+    """An agent's limits, and what it has spent this month."""
+
+    def get(tx: Tx) -> AgentView:
+        return describe_agent(tx, agents.get_agent(tx, org_id=call.org_id, agent_id=asked.agent_id))
+
+    return await call.store.read(get)
+
+
+@operation("PATCH", "/v1/org/agents/{agent_id}")
+async def update_org_agent(call: Call, asked: AgentUpdate) -> AgentView:
+    """Change an agent's name, budget, threshold or default for `reuse`."""
+    fields = asked.model_dump(exclude={"agent_id"}, exclude_none=True)
+    if not fields:
+        # Unknown fields are ignored, and a misspelt limit must not pass for one that was set.
+        known = ", ".join(agents.AgentChanges.model_fields)
+        raise invalid_input([f"body: must have at least one of {known}"])
+
+    def update(tx: Tx) -> AgentView:
+        agent = agents.update_agent(
+            tx,
+            org_id=call.org_id,
+            agent_id=asked.agent_id,
+            asked=agents.AgentChanges(**fields),
+            actor=call.actor,
+        )
+        return describe_agent(tx, agent)
+
+    return await call.store.write(update)
+
+
+@operation("POST", "/v1/org/agents/{agent_id}/rotate")
+async def rotate_org_agent_key(call: Call, asked: AgentId) -> AgentWithKey:
+    """Give an agent a new key. The old one stops working within 5 seconds."""
+
+    def rotate(tx: Tx) -> AgentWithKey:
+        made = agents.rotate_key(tx, org_id=call.org_id, agent_id=asked.agent_id, actor=call.actor)
+        return _with_key(tx, *made)
+
+    return await call.store.write(rotate)
+
+
+@operation("POST", "/v1/org/agents/{agent_id}/revoke")
+async def revoke_org_agent(call: Call, asked: AgentId) -> AgentView:
+    """Stop an agent for good. Its jobs release what has not started, and its receipts stay."""
+
+    def revoke(tx: Tx) -> AgentView:
+        agent = agents.revoke_agent(
+            tx, org_id=call.org_id, agent_id=asked.agent_id, actor=call.actor
+        )
+        return describe_agent(tx, agent)
+
+    return await call.store.write(revoke)
+
+
+def _with_key(tx: Tx, agent: Agent, key: str) -> AgentWithKey:
+    return {**describe_agent(tx, agent), "key": key}

@@ -1,0 +1,31 @@
+"""Buying credits by card."""
+
+from arettic.server.api.operation import Call, Operations
+from arettic.server.fields import Identifier, Request
+from arettic.server.store.paging import Paging
+from arettic.server.topups.checkout import NewTopUp, start_checkout
+from arettic.server.topups.read import TopUpList, TopUpView, get_topup, list_topups
+
+operation = Operations("org")
+
+
+class TopUpId(Request):
+    topup_id: Identifier
+
+
+@operation("POST", "/v1/org/topups", status=201)
+async def start_org_topup(call: Call, asked: NewTopUp) -> TopUpView:
+    """Open a Stripe checkout. The credits arrive once someone has paid at `checkout_url`."""
+    return await start_checkout(call.store, org_id=call.org_id, asked=asked, actor=call.actor)
+
+
+@operation("GET", "/v1/org/topups")
+async def list_org_topups(call: Call, asked: Paging) -> TopUpList:
+    """The org's top-ups, paid or not, newest first."""
+    return await call.store.read(list_topups, org_id=call.org_id, paging=asked)
+
+
+@operation("GET", "/v1/org/topups/{topup_id}")
+async def get_org_topup(call: Call, asked: TopUpId) -> TopUpView:
+    """Where a top-up stands."""
+    return await call.store.read(get_topup, org_id=call.org_id, topup_id=asked.topup_id)

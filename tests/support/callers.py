@@ -33,7 +33,22 @@ def http_client(url, key=None):
     return httpx.Client(base_url=url, headers=headers, timeout=120, verify=False)
 
 
-class Agent:
+class Caller:
+    """`get` and `post` give the answer of a request that is not refused."""
+
+    def get(self, path, **query):
+        return self._body(self.http.get(path, params=query))
+
+    def post(self, path, **fields):
+        return self._body(self.http.post(path, json=fields))
+
+    @staticmethod
+    def _body(response):
+        assert response.is_success, response.text
+        return response.json()
+
+
+class Agent(Caller):
     def __init__(self, org, agent_id, key, url):
         self.org, self.id, self.key = org, agent_id, key
         self.http = org.server.closing(http_client(url, key))
@@ -52,12 +67,6 @@ class Agent:
         """The answer of a request that is not refused."""
         return self._body(self.execute(tool_id, **fields))
 
-    def get(self, path, **query):
-        return self._body(self.http.get(path, params=query))
-
-    def post(self, path, **fields):
-        return self._body(self.http.post(path, json=fields))
-
     def balance(self):
         """`paid`, `trial`, `total`, `held` and this month's `spent`, as numbers."""
         answer = self.get("/v1/balance")
@@ -74,13 +83,8 @@ class Agent:
 
         return wait_until(ended, seconds=120)
 
-    @staticmethod
-    def _body(response):
-        assert response.is_success, response.text
-        return response.json()
 
-
-class Org:
+class Org(Caller):
     def __init__(self, server, org_id, key, owner):
         self.server, self.id, self.key, self.owner = server, org_id, key, owner
         self.http = server.closing(http_client(server.url, key))

@@ -48,7 +48,7 @@ class Front:
             except ClientDisconnect:
                 pass
             except Exception as error:
-                refusal = _refusal_for(error, request_id)
+                refusal = refusal_for(error, request_id)
                 if status is None:
                     response = refusal_response(refusal, self._public_url)
                     await response(scope, receive, send_with_headers)
@@ -107,7 +107,7 @@ def _refuse_too_large(size: int) -> None:
         raise Refusal(Code.payload_too_large, "body: must be under 1 MiB. Nothing was charged.")
 
 
-def _refusal_for(error: Exception, request_id: str) -> Refusal:
+def refusal_for(error: Exception, request_id: str) -> Refusal:
     if isinstance(error, Refusal):
         return error
     log.error("the request failed", exc_info=error)

@@ -1,0 +1,55 @@
+"""A request model as the flat JSON Schema that every MCP client accepts.
+
+Claude, Gemini, OpenAI and Cursor each reject one of: `$ref`, `anyOf`, a list of types, and an
+array without `items`.
+"""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from arettic.rules import TASK_TYPES
+
+Schema = dict[str, Any]
+
+# Defaults are left out because a model that sees one tends to send it.
+KEYWORDS = (
+    *("type", "description", "enum"),
+    *("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"),
+)
+
+# A model that is held to the schema can only write fields that the schema names.
+ANY_INPUT: Schema = {
+    "type": "object",
+    "properties": {
+        name: {keyword: field[keyword] for keyword in ("type", "description")}
+        for task in reversed(TASK_TYPES.values())
+        for name, field in task.input_schema["properties"].items()
+    },
+}
+
+# The request models leave these open, and the features check them.
+NARROWED: dict[str, Schema] = {
+    "task_type": {"enum": list(TASK_TYPES)},
+    "input": ANY_INPUT,
+    "inputs": {"items": ANY_INPUT},
+}
+
+
+def flat_schema(model: type[BaseModel]) -> Schema:
+    schema = model.model_json_schema()
+    flat: Schema = {
+        "type": "object",
+        "properties": {
+            name: _flat_field(field) | NARROWED.get(name, {})
+            for name, field in schema["properties"].items()
+        },
+    }
+    return flat | {"required": schema["required"]} if "required" in schema else flat
+
+
+def _flat_field(field: Schema) -> Schema:
+    """An option is `X | None` in its model. Here it is `X`, and not required."""
+    [kind] = [one for one in field.get("anyOf", [field]) if one["type"] != "null"]
+    merged = kind | field
+    return {keyword: merged[keyword] for keyword in KEYWORDS if keyword in merged}

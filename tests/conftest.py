@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 from tests import loopback
 from tests.support.needs import MISSING
@@ -10,6 +10,11 @@ from tests.support.needs import MISSING
 loopback.install()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# For the model of the books: `long` tries new sequences each time, and `hunt` stops at a failure.
+settings.register_profile("long", deadline=None, database=None, max_examples=1000)
+settings.register_profile(
+    "hunt", settings.get_profile("long"), derandomize=True, phases=[Phase.generate]
+)
 settings.load_profile("seeded")
 
 # Nothing of the developer's own set-up may reach a test.

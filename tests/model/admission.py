@@ -1,0 +1,147 @@
+"""What the model says must become of a request."""
+
+from dataclasses import dataclass, replace
+
+from tests.model.books import Approval, Attempt, Purchase
+
+MAX_PENDING_APPROVALS = 20
+UNUSABLE_APPROVALS = {
+    "used": "approval_mismatch",
+    "rejected": "approval_rejected",
+    "expired": "approval_expired",
+}
+
+
+@dataclass(frozen=True)
+class Refused:
+    # Where several apply, the server may give any.
+    codes: set
+
+
+@dataclass(frozen=True)
+class Replayed:
+    purchase: Purchase
+
+
+@dataclass(frozen=True)
+class Quoted:
+    max_charge: int
+    needs_approval: bool = False
+
+
+def admit(books, order):
+    """One of the three above, an `Approval`, or a new `Purchase`, whose hold it places."""
+    agent, approval = order.agent, order.approval
+    for earlier in books.purchases:
+        if order.key and (earlier.order.agent, earlier.order.key) == (agent, order.key):
+            return _repeat(order, earlier)
+
+    to_buy = [one for one in order.lookups if one.is_valid and not _is_reused(books, order, one)]
+    offer, ceiling = _terms(books, order, len(to_buy))
+    amount = offer.price * len(to_buy)
+    if codes := _objections(books, order, offer, amount):
+        return Refused(codes)
+
+    is_over_budget = amount > 0 and agent.spent[books.month] + amount > agent.budget
+    if approval is None and (is_over_budget or amount > agent.threshold):
+        return _ask(books, order, offer, amount, is_over_budget=is_over_budget)
+    if approval and approval.state == "pending":
+        return Quoted(amount, needs_approval=True) if order.dry_run else approval
+    if books.is_over_quota(agent.org, offer, len(to_buy)):
+        return Refused({"provider_quota"})
+    if order.dry_run:
+        return Quoted(ceiling * len(to_buy))
+    return _accept(books, order, offer, to_buy, ceiling)
+
+
+def _repeat(order, earlier):
+    applies = {
+        "idempotency_conflict": order.identity != earlier.order.identity,
+        "price_above_max": order.max_price is not None and earlier.amount > order.max_price,
+        "request_in_progress": earlier.is_open,
+    }
+    if codes := {code for code in applies if applies[code]}:
+        return Refused(codes)
+    return Quoted(0) if order.dry_run else Replayed(earlier)
+
+
+def _is_reused(books, order, lookup):
+    return order.reuse and books.reusable(order.agent.org, lookup)
+
+
+def _terms(books, order, count):
+    """The offer that runs (a paused one, if none can), and the most that an item may cost."""
+    org = order.agent.org
+    if tool_id := order.approval.tool_id if order.approval else order.tool_id:
+        offer = books.offer(org, tool_id)
+    else:
+        offer = books.offers(org, order.task_type)[0]
+    if order.max_tools == 1 or order.approval:
+        return offer, offer.price
+
+    cap = offer.price if order.max_price is None else order.max_price // max(count, 1)
+    others = books.stand_ins(org, order.task_type, cap=cap)
+    if offer.tool_id in books.paused and others:
+        offer = others[0]
+    unasked = [other.price for other in others if other.price * count <= order.agent.threshold]
+    return offer, offer.price if offer.is_per_call else max([offer.price, *unasked])
+
+
+def _objections(books, order, offer, amount):
+    applies = {
+        "unauthenticated": order.agent.is_revoked,
+        "invalid_input": not order.skip_invalid and not all(one.is_valid for one in order.lookups),
+        "tool_paused": offer.tool_id in books.paused,
+        "price_above_max": order.max_price is not None and amount > order.max_price,
+    }
+    codes = {code for code in applies if applies[code]} | books.shortfalls(order.agent.org, amount)
+    if approval := order.approval:
+        asked = approval.order
+        may_be_less = any(
+            one.reuse or one.skip_invalid or not one.tool_id for one in (asked, order)
+        )
+        fits = amount <= approval.amount if may_be_less else amount == approval.amount
+        if not fits or (asked.agent, asked.identity) != (order.agent, order.identity):
+            codes.add("approval_mismatch")
+        if code := UNUSABLE_APPROVALS.get(approval.status(books.now)):
+            codes.add(code)
+    return codes
+
+
+def _ask(books, order, offer, amount, *, is_over_budget):
+    own = [one for one in books.approvals if one.order.agent is order.agent]
+    statuses = [one.status(books.now) for one in own]
+    same = [
+        one
+        for one, status in zip(own, statuses, strict=True)
+        if status in ("pending", "approved")
+        if (one.order.identity, one.tool_id, one.amount) == (order.identity, offer.tool_id, amount)
+    ]
+    if not same and statuses.count("pending") >= MAX_PENDING_APPROVALS:
+        return Refused({"over_budget" if is_over_budget else "rate_limited"})
+    if order.dry_run:
+        return Quoted(amount, needs_approval=True)
+    if same:
+        return same[0]
+    books.approvals.append(Approval(order, offer.tool_id, amount, books.now))
+    return books.approvals[-1]
+
+
+def _accept(books, order, offer, to_buy, ceiling):
+    amount = offer.price * len(to_buy)
+    purchase = Purchase(order, amount, ceiling, books.month, books.now, worked_at=books.now)
+    books.hold(purchase, offer, len(to_buy))
+    if order.approval:
+        order.approval.state = "used"
+    for index, lookup in enumerate(order.lookups):
+        priced = offer if lookup in to_buy else replace(offer, price=0)
+        attempt = Attempt(lookup, priced, "waiting" if order.is_job else "started")
+        purchase.attempts[index, 1] = attempt
+        if not lookup.is_valid:
+            books.end(purchase, attempt, "failed", "invalid_input")
+        elif lookup not in to_buy:
+            books.end(purchase, attempt, "passed")
+        elif lookup.task_type == "verify_email" and lookup.subject in books.opted_out:
+            books.end(purchase, attempt, "failed", "opted_out")
+    books.purchases.append(purchase)
+    return purchase

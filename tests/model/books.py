@@ -1,0 +1,252 @@
+"""The model's books: plain objects in memory. They share no code with the server."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from fractions import Fraction
+
+from tests.model.lookups import TOOLS, Lookup, vendor_of
+
+MINUTE = 60_000
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+
+MULTIPLIERS = {"payg": Fraction("1.5"), "pro": Fraction("1.35")}
+# What a call to any tool costs the operator, for per-call pricing.
+COST = 3
+PROVIDER_DAILY_ITEMS = 40
+
+
+@dataclass(eq=False)
+class Org:
+    id: str
+    plan: str
+    trial: int = 1000
+    paid: int = 0
+    topped_up: bool = False
+    # Why it is frozen, other than for debt: `operator`, or a top-up that is being charged back.
+    freezes: set = field(default_factory=set)
+    per_call_tools: set = field(default_factory=set)
+    # Pairs of time and credits.
+    holds: list = field(default_factory=list)
+    # By day and vendor.
+    items_sent: Counter = field(default_factory=Counter)
+
+    @property
+    def is_frozen(self):
+        return bool(self.freezes) or self.paid < 0
+
+    def top_up(self, credits):
+        self.paid += credits
+        self.topped_up = True
+
+
+@dataclass(eq=False)
+class Agent:
+    id: str
+    org: Org
+    budget: int
+    threshold: float
+    is_revoked: bool = False
+    # By month.
+    spent: Counter = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Offer:
+    price: int
+    tool_id: str
+    is_per_call: bool
+
+
+@dataclass(eq=False)
+class Approval:
+    order: "Order"
+    tool_id: str
+    amount: int
+    asked_at: int
+    state: str = "pending"
+    id: str | None = None
+
+    def status(self, now):
+        is_open = self.state in ("pending", "approved")
+        return "expired" if is_open and now >= self.asked_at + DAY else self.state
+
+
+@dataclass(frozen=True)
+class Order:
+    agent: Agent
+    lookups: tuple[Lookup, ...]
+    # None asks for the task type's best.
+    tool_id: str | None
+    key: str | None = None
+    max_price: int | None = None
+    # More than one means `fallback`.
+    max_tools: int = 1
+    reuse: bool = False
+    skip_invalid: bool = False
+    as_job: bool = False
+    dry_run: bool = False
+    approval: Approval | None = None
+
+    @property
+    def task_type(self):
+        return self.lookups[0].task_type
+
+    @property
+    def identity(self):
+        return self.tool_id, self.lookups
+
+    @property
+    def is_job(self):
+        return self.as_job or len(self.lookups) > 25
+
+
+@dataclass(eq=False)
+class Attempt:
+    lookup: Lookup
+    offer: Offer
+    state: str
+    id: str | None = None
+    status: str | None = None
+    reason: str | None = None
+    charged: int = 0
+    charged_trial: int = 0
+    ended_at: int | None = None
+    # The attempt whose result this one delivers: itself, or the one that it reuses.
+    source: "Attempt | None" = None
+    dispute: str | None = None
+    disputed_at: int | None = None
+
+
+@dataclass(eq=False)
+class Purchase:
+    order: Order
+    amount: int
+    # The most that one item may cost.
+    ceiling: int
+    month: str
+    made_at: int
+    worked_at: int
+    id: str | None = None
+    held_trial: int = 0
+    held_paid: int = 0
+    # By the item's index and the attempt's number.
+    attempts: dict = field(default_factory=dict)
+    # Whether a commit failed while it was open.
+    is_shaken: bool = False
+    is_cancelled: bool = False
+
+    @property
+    def org(self):
+        return self.order.agent.org
+
+    @property
+    def is_open(self):
+        return any(attempt.state != "ended" for attempt in self.attempts.values())
+
+    @property
+    def charged(self):
+        return sum(attempt.charged for attempt in self.attempts.values())
+
+    def tries(self, index):
+        return [attempt for (item, _), attempt in self.attempts.items() if item == index]
+
+
+@dataclass(eq=False)
+class Books:
+    now: int
+    prices: dict
+    paused: set = field(default_factory=set)
+    opted_out: set = field(default_factory=set)
+    purchases: list = field(default_factory=list)
+    approvals: list = field(default_factory=list)
+
+    @property
+    def month(self):
+        return f"{datetime.fromtimestamp(self.now // 1000, UTC):%Y-%m}"
+
+    def offer(self, org, tool_id):
+        multiplier = MULTIPLIERS[org.plan]
+        if tool_id in org.per_call_tools:
+            return Offer(math.ceil(COST * multiplier), tool_id, is_per_call=True)
+        price = math.ceil(self.prices[tool_id] * multiplier / MULTIPLIERS["payg"])
+        return Offer(price, tool_id, is_per_call=False)
+
+    def offers(self, org, task_type):
+        """Of the tools that are not paused. No tool has a score, so the cheapest is the best."""
+        offers = [self.offer(org, tool) for tool in TOOLS[task_type] if tool not in self.paused]
+        return sorted(offers, key=lambda offer: (offer.price, offer.tool_id))
+
+    def stand_ins(self, org, task_type, *, cap):
+        return [o for o in self.offers(org, task_type) if o.price <= cap and not o.is_per_call]
+
+    def shortfalls(self, org, credits):
+        """The codes that could refuse a hold."""
+        held_lately = sum(amount for at, amount in org.holds if at > self.now - HOUR)
+        applies = {
+            "credits_frozen": org.is_frozen,
+            "insufficient_credits": credits > org.trial + org.paid,
+            "trial_limit": not org.topped_up and held_lately + credits > 50,
+        }
+        return {code for code in applies if applies[code]}
+
+    def is_over_quota(self, org, offer, items):
+        sent = org.items_sent[self.now // DAY, vendor_of(offer.tool_id)]
+        return sent + items > PROVIDER_DAILY_ITEMS
+
+    def reusable(self, org, lookup):
+        return [
+            attempt
+            for purchase in self.purchases
+            for attempt in purchase.attempts.values()
+            if purchase.org is org and attempt.lookup == lookup and attempt.source is attempt
+            if attempt.status == "passed" and not attempt.dispute and self.may_show(attempt)
+        ]
+
+    def disputed(self):
+        return [
+            (purchase, attempt)
+            for purchase in self.purchases
+            for attempt in purchase.attempts.values()
+            if attempt.dispute
+        ]
+
+    def may_show(self, source):
+        is_stored = self.now < source.ended_at + WEEK or source.dispute == "open"
+        return is_stored and source.lookup.subject not in self.opted_out
+
+    def hold(self, purchase, offer, items):
+        org, credits = purchase.org, offer.price * items
+        trial = min(org.trial, credits)
+        org.trial -= trial
+        org.paid -= credits - trial
+        purchase.held_trial += trial
+        purchase.held_paid += credits - trial
+        purchase.order.agent.spent[purchase.month] += credits
+        org.holds.append((self.now, credits))
+        org.items_sent[self.now // DAY, vendor_of(offer.tool_id)] += items
+
+    def end(self, purchase, attempt, status, reason=None, *, charge=0):
+        """Trial credits are captured first, so paid ones are released first."""
+        attempt.state, attempt.ended_at = "ended", self.now
+        attempt.status, attempt.reason = status, reason
+        attempt.charged, attempt.charged_trial = charge, min(charge, purchase.held_trial)
+        purchase.held_trial -= attempt.charged_trial
+        purchase.held_paid -= charge - attempt.charged_trial
+        released = attempt.offer.price - charge
+        paid = min(released, purchase.held_paid)
+        purchase.held_paid -= paid
+        purchase.held_trial -= released - paid
+        purchase.org.paid += paid
+        purchase.org.trial += released - paid
+        purchase.order.agent.spent[purchase.month] -= released
+
+    def close_dispute(self, purchase, attempt, *, uphold):
+        attempt.dispute = "upheld" if uphold else "rejected"
+        if uphold:
+            purchase.org.trial += attempt.charged_trial
+            purchase.org.paid += attempt.charged - attempt.charged_trial
+            purchase.order.agent.spent[purchase.month] -= attempt.charged

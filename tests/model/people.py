@@ -1,0 +1,178 @@
+"""What owners, the operator and Stripe do, to the server and to the model."""
+
+from dataclasses import dataclass
+
+from arettic.server.accounts import agents, opt_outs
+from arettic.server.approvals import decide as approvals
+from arettic.server.catalog import manage
+from arettic.server.catalog.tables import PerCallPricing, per_call_pricing
+from arettic.server.disputes import decide as disputes
+from arettic.server.disputes.open import NewDispute, open_dispute
+from arettic.server.ledger import funding
+from arettic.server.store import new_id
+from arettic.server.topups.events import Event, apply_event
+from arettic.server.topups.tables import TopUp, topups
+from tests.model.books import DAY, WEEK, Org
+from tests.model.world import ACTOR, as_setting
+
+TIME_TO_DECIDE = 2 * DAY
+MAX_UNDECIDED_DISPUTES = 20
+TOP_UP_CREDITS = 500
+
+
+def decide_approval(world, approval, *, approve):
+    refusals = {"pending": None, "expired": "approval_expired"}
+    refused = refusals.get(approval.status(world.books.now), "approval_mismatch")
+    fields = {"approval_id": approval.id, "org_id": None, "approve": approve, "actor": ACTOR}
+    if world.write(approvals.decide, refused=refused, **fields):
+        approval.state = "approved" if approve else "rejected"
+
+
+def dispute(world, purchase, index):
+    attempt, refused = purchase.tries(index)[-1], None
+    if not attempt.charged:
+        refused = "not_disputable"
+    elif attempt.dispute:
+        refused = "already_disputed"
+    elif world.books.now >= attempt.ended_at + WEEK:
+        refused = "dispute_window_closed"
+    asked = NewDispute(receipt_id=purchase.id, item_index=index, reason="wrong_result")
+    if world.write(open_dispute, org_id=purchase.org.id, asked=asked, actor=ACTOR, refused=refused):
+        attempt.dispute, attempt.disputed_at = "open", world.books.now
+
+
+def decide_dispute(world, purchase, attempt, *, uphold):
+    refused = None
+    if attempt.dispute != "open":
+        refused = "already_disputed"
+    elif _is_overdue(world, attempt):
+        refused = "dispute_window_closed"
+    fields = {"dispute_id": _stored_disputes(world)[attempt.id].id, "uphold": uphold}
+    if world.write(disputes.decide, actor=ACTOR, refused=refused, **fields):
+        world.books.close_dispute(purchase, attempt, uphold=uphold)
+
+
+def uphold_overdue_disputes(world):
+    had_no_fault = world.run(disputes.uphold_overdue(world.services))
+    stored = _stored_disputes(world)
+    for purchase, attempt in world.books.disputed():
+        is_due = attempt.dispute == "open" and _is_overdue(world, attempt)
+        if is_due and (had_no_fault or stored[attempt.id].status == "upheld"):
+            world.books.close_dispute(purchase, attempt, uphold=True)
+        assert stored[attempt.id].status == attempt.dispute
+
+
+def _is_overdue(world, attempt):
+    return world.books.now >= attempt.disputed_at + TIME_TO_DECIDE
+
+
+def _stored_disputes(world):
+    return {row.execution_id: row for row in world.rows("SELECT * FROM disputes")}
+
+
+def set_limits(world, agent, budget, threshold):
+    asked = agents.AgentChanges(budget=budget, threshold=as_setting(threshold))
+    if _change_agent(world, agents.update_agent, agent, asked=asked):
+        agent.budget, agent.threshold = budget, threshold
+
+
+def revoke(world, agent):
+    agent.is_revoked |= _change_agent(world, agents.revoke_agent, agent)
+
+
+def _change_agent(world, function, agent, **fields):
+    fields |= {"org_id": agent.org.id, "agent_id": agent.id, "actor": ACTOR}
+    return world.write(function, refused="forbidden" if agent.is_revoked else None, **fields)
+
+
+def grant(world, org, credits):
+    if world.write(funding.grant_credits, org_id=org.id, credits=credits, actor=ACTOR):
+        org.top_up(credits)
+
+
+def toggle_freeze(world, org):
+    frozen = "operator" not in org.freezes
+    if world.write(funding.set_frozen, org_id=org.id, frozen=frozen, actor=ACTOR):
+        org.freezes ^= {"operator"}
+
+
+def set_price(world, tool_id, credits):
+    tool = world.services.catalog.get(tool_id)
+    if world.write(manage.set_price, tool, manage.NewPrice(credits=credits), actor=ACTOR):
+        world.books.prices[tool_id] = credits
+
+
+def toggle_pause(world, tool_id):
+    is_paused = tool_id in world.books.paused
+    function, fields = (manage.resume, {}) if is_paused else (manage.pause, {"by": "operator"})
+    if world.write(function, world.services.catalog.get(tool_id), actor=ACTOR, **fields):
+        world.books.paused ^= {tool_id}
+
+
+def charge_per_call(world, org, tool_id):
+    row = PerCallPricing(org.id, tool_id, world.books.now, world.books.now)
+    if tool_id not in org.per_call_tools and world.write(per_call_pricing.insert, [row]):
+        org.per_call_tools.add(tool_id)
+
+
+def opt_out(world, email):
+    if world.write(opt_outs.add_opt_out, email=email, actor=ACTOR):
+        world.books.opted_out.add(email)
+
+
+@dataclass(eq=False)
+class Payment:
+    """A checkout, and what the server has been told of it. Stripe repeats and reorders events."""
+
+    org: Org
+    id: str
+    is_paid: bool = False
+    refunded: int = 0
+    chargeback: str | None = None
+
+    @property
+    def standing_credits(self):
+        is_taken = not self.is_paid or self.chargeback in ("needs_response", "lost")
+        return 0 if is_taken else TOP_UP_CREDITS - self.refunded
+
+
+def start_checkout(world, org):
+    """None if its commit failed. It stores what Stripe would have answered."""
+    topup_id, now = new_id(), world.books.now
+    row = TopUp(topup_id, org.id, TOP_UP_CREDITS, f"cs_{topup_id}", "", now, now + DAY)
+    return Payment(org, topup_id) if world.write(topups.insert, [row]) else None
+
+
+def report_paid(world, payment):
+    fields = {"id": f"cs_{payment.id}", "payment_status": "paid", "amount_total": _cents()}
+    _report(world, payment, "checkout.session.completed", fields, is_paid=True)
+
+
+def report_refund(world, payment, credits):
+    """`credits` is the running total."""
+    fields = {"id": f"ch_{payment.id}", "amount_refunded": _cents(credits)}
+    _report(world, payment, "charge.refunded", fields, refunded=max(credits, payment.refunded))
+
+
+def report_chargeback(world, payment, status):
+    decision = payment.chargeback if payment.chargeback in ("won", "lost") else None
+    status = decision if decision and status != "needs_response" else status
+    fields = {"id": f"dp_{payment.id}", "amount": _cents(), "status": status}
+    _report(world, payment, "charge.dispute.updated", fields, chargeback=decision or status)
+
+
+def _cents(credits=TOP_UP_CREDITS):
+    return credits // 10
+
+
+def _report(world, payment, kind, fields, **news):
+    thing = fields | {"payment_intent": f"pi_{payment.id}", "currency": "usd"}
+    if not world.write(apply_event, Event(type=kind, created=0, data={"object": thing})):
+        return
+    before = payment.standing_credits
+    vars(payment).update(news)
+    if payment.is_paid:
+        payment.org.top_up(payment.standing_credits - before)
+        payment.org.freezes.discard(payment)
+        if payment.chargeback == "needs_response":
+            payment.org.freezes.add(payment)

@@ -1,0 +1,70 @@
+"""What Hypothesis draws. The sets are small, so that inputs, keys and limits collide."""
+
+import math
+
+from hypothesis import strategies as st
+
+from tests.model.books import DAY, HOUR, MINUTE, WEEK, Order
+from tests.model.lookups import TOOLS, VERIFIER, Lookup
+from tests.model.process import Fault
+from tests.model.settlement import JOB_LIFETIME, LEASE
+
+
+def weighted(weights):
+    """Hypothesis shrinks toward the first choice."""
+    return st.sampled_from([choice for choice, weight in weights.items() for _ in range(weight)])
+
+
+def rarely(value, *, otherwise, one_in):
+    return weighted({otherwise: one_in - 1, value: 1})
+
+
+TRIGGERS = {
+    "verify_email": weighted(
+        {"ada": 12, "hunter-unknown": 8, "zerobounce-unknown": 4, "unknown": 4, "notfound": 2}
+        | {"hunter-error": 1}
+    ),
+    "find_email": weighted({"ada": 6, "hunter-notfound": 3, "invalid": 2, "hunter-claimed": 1}),
+    "web_search": weighted({"ada": 3, "partial": 3, "notfound": 1}),
+}
+TASK_TYPES = weighted({"verify_email": 3, "find_email": 1, "web_search": 1})
+TOOL_IDS = st.sampled_from([tool for tools in TOOLS.values() for tool in tools])
+# With these two on, a request by task type always has a tool, and a finder has its verifier.
+PAUSABLE = TOOL_IDS.filter(
+    lambda tool: tool not in (VERIFIER, "zerobounce-find-email", "exa-web-search")
+)
+CAPS_AN_ITEM = weighted({None: 6, 250: 6, 12: 2, 7: 1, 6: 1})
+PRICES = st.sampled_from([5, 7, 11, 13, 160])
+THRESHOLDS = st.sampled_from([math.inf, 7, 14, 190])
+BUDGETS = st.sampled_from([100_000, 1000, 200])
+PEOPLE = st.sampled_from(
+    [Lookup("verify_email", trigger, 0).subject for trigger in ("ada", "hunter-unknown")]
+)
+
+# Every limit is met exactly, and missed by a millisecond.
+SPANS = weighted({MINUTE: 2, LEASE: 4, HOUR: 2, JOB_LIFETIME: 2, DAY: 2, 2 * DAY: 2, WEEK: 1})
+JUMPS = st.builds(int.__sub__, SPANS, rarely(1, otherwise=0, one_in=4))
+FAULTS = st.builds(Fault, weighted({0: 3, 1: 2, 2: 1, 4: 1}), st.booleans(), st.booleans())
+
+
+@st.composite
+def orders(draw, agents, *, sizes, key, as_job=False):
+    task_type, size = draw(TASK_TYPES), draw(weighted(sizes))
+    lookup = st.builds(Lookup, st.just(task_type), TRIGGERS[task_type], st.integers(0, 1))
+    lookups = (draw(st.lists(lookup, min_size=min(size, 6), max_size=min(size, 6))) * size)[:size]
+    has_bad_input = draw(rarely(True, otherwise=False, one_in=10))
+    if has_bad_input:
+        lookups.append(Lookup(task_type, "malformed", 0))
+    tools, cap = TOOLS[task_type], draw(CAPS_AN_ITEM)
+    return Order(
+        agent=draw(weighted(dict(zip(agents, (3, 2, 1), strict=True)))),
+        lookups=tuple(lookups),
+        tool_id=draw(st.sampled_from([tools[0], tools[0], *tools, None])),
+        key=draw(rarely(None, otherwise=key, one_in=6)),
+        max_price=cap and cap * size,
+        max_tools=draw(weighted({1: 2, 2: 2, 3: 1})),
+        reuse=draw(rarely(True, otherwise=False, one_in=3)),
+        skip_invalid=has_bad_input and draw(rarely(False, otherwise=True, one_in=4)),
+        as_job=as_job,
+        dry_run=draw(rarely(True, otherwise=False, one_in=12)),
+    )

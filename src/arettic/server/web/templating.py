@@ -33,6 +33,7 @@ def load_templates(settings: Settings) -> Environment:
         "moment": moment,
         "span": span,
         "pretty": partial(json.dumps, indent=2, ensure_ascii=False),
+        "one_line": partial(json.dumps, ensure_ascii=False),
         "words": lambda code: code.replace("_", " "),
     }
     templates.globals |= {"public_url": settings.public_url, "static": cache(_static_url)}

@@ -1,0 +1,1 @@
+"""An org's dashboard. Members see every page, and only owners change anything."""

@@ -1,6 +1,11 @@
 """Reading a page as a person does, and sending its forms as a browser does."""
 
+import re
+from urllib.parse import unquote, urldefrag, urljoin
+
 import lxml.html
+
+ID = re.compile(r'\bid="([^"]+)"')
 
 
 def html(response):
@@ -40,3 +45,44 @@ def press(visitor, response, label, /, **typed):
         fields[button.get("name")] = button.get("value")
     send = visitor.post if form.method == "POST" else visitor.get
     return send(form.action or str(response.url), **fields)
+
+
+def changes_by(operator):
+    """What the audit log's first page says that this operator did, oldest first."""
+    log = rows(operator.get("/operator/audit-log"))
+    return [change for change, _org, actor, _when in reversed(log) if actor == operator.email]
+
+
+def broken_links(visitor, start):
+    """Walks every page that `start` leads to, and gives each link that lands on nothing.
+
+    It fetches whatever the pages load too, and counts what would come from another host as broken.
+    """
+    site, seen, broken = visitor.server.url, {}, set()
+    waiting = [(start, urljoin(site, start))]
+    while waiting:
+        source, url = waiting.pop()
+        address, fragment = urldefrag(url)
+        if not address.startswith(f"{site}/"):
+            broken.add((source, url))
+            continue
+        if address not in seen:
+            response = visitor.get(address)
+            seen[address] = set(ID.findall(response.text)) if response.is_success else None
+            if _is_page(response):
+                waiting += [(response.url.path, link) for link in _links(response, site)]
+        if seen[address] is None or (fragment and unquote(fragment) not in seen[address]):
+            broken.add((source, url.removeprefix(site)))
+    return sorted(broken)
+
+
+def _is_page(response):
+    return response.is_success and response.headers["content-type"].startswith("text/html")
+
+
+def _links(response, site):
+    """All but the links that a reader may choose to follow to another site."""
+    for element, _attribute, link, _at in html(response).iterlinks():
+        url = urljoin(str(response.url), link)
+        if element.tag != "form" and (element.tag != "a" or url.startswith(site)):
+            yield url

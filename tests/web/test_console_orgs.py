@@ -5,7 +5,7 @@ import uuid
 import pytest
 
 from tests.support.callers import credits, error_code
-from tests.support.pages import follow, press, rows, text
+from tests.support.pages import changes_by, follow, press, rows, text
 from tests.support.people import operator_of
 from tests.support.together import all_at_once
 
@@ -18,11 +18,6 @@ def operator(server):
 @pytest.fixture
 def page(operator, org):
     return operator.get(f"/operator/orgs/{org.id}")
-
-
-def changes_by(operator):
-    log = rows(operator.get("/operator/audit-log"))
-    return [change for change, _org, actor, _when in reversed(log) if actor == operator.email]
 
 
 def test_an_org_is_found_by_its_name_its_id_or_a_member(server, operator):

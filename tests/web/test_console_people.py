@@ -4,18 +4,13 @@ import pytest
 
 from arettic.server.accounts.waitlist import Application, join_waitlist
 from tests.support.callers import unique
-from tests.support.pages import press, rows, text
+from tests.support.pages import changes_by, press, rows, text
 from tests.support.people import Visitor, emailed_link, operator_of
 
 
 @pytest.fixture
 def operator(server):
     return operator_of(server)
-
-
-def changes_by(operator):
-    log = rows(operator.get("/operator/audit-log"))
-    return [change for change, _org, actor, _when in reversed(log) if actor == operator.email]
 
 
 def applicant(server, note=""):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.callers import credits, emails
-from tests.support.pages import follow, press, rows, text
+from tests.support.pages import changes_by, follow, press, rows, text
 from tests.support.people import operator_of
 from tests.support.waiting import wait_until
 
@@ -24,11 +24,6 @@ def page(operator):
 @pytest.fixture
 def agent(spare):
     return spare.org().agent()
-
-
-def changes_by(operator):
-    log = rows(operator.get("/operator/audit-log"))
-    return [change for change, _org, actor, _when in reversed(log) if actor == operator.email]
 
 
 def quote(agent):

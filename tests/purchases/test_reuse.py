@@ -36,6 +36,19 @@ def test_a_twin_of_a_call_in_flight_waits_and_buys_only_if_that_fails(
     assert (agent.balance()["spent"], len(calls_about(server, asked["email"]))) == (spent, calls)
 
 
+def test_a_twin_waits_for_a_call_in_flight_though_a_later_one_has_ended(server, agent):
+    asked = {"email": unique("hunter-gate")}
+    with (
+        ThreadPoolExecutor(1) as thread,
+        held_at_the_vendor(server, asked["email"], lambda: agent.buy(input=asked)) as first,
+    ):
+        later = agent.buy("zerobounce-verify-email", input=asked)
+        agent.post("/v1/disputes", receipt_id=later["receipt_id"], reason="bounced")
+        twin = thread.submit(agent.buy, "zerobounce-verify-email", input=asked, reuse=True)
+        wait_until(lambda: agent.balance()["held"] == 13 or twin.done())
+    assert twin.result().get("reused_from") == first.result()["receipt_id"]
+
+
 def test_a_twin_a_day_later_is_free_for_any_agent_and_tool_until_the_original_expires(spare):
     org, asked = spare.org(), {"email": unique()}
     first = org.agent().buy(input=asked)

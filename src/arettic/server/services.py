@@ -25,8 +25,8 @@ class Services:
             self.catalog = Catalog(tx, self.providers.specs)
         # Set on SIGTERM: jobs start no more items, and are left for the next process.
         self.stopping = False
-        # The look-ups that are being bought at this moment. Each event is set when its own ends.
-        self.being_bought: dict[Hashable, asyncio.Event] = {}
+        # By look-up, the items that are buying it now, oldest first. Each is set when it ends.
+        self.being_bought: dict[Hashable, list[asyncio.Event]] = {}
         # By org, for as long as it has a long batch to be read or waiting to be.
         self.batch_turns = WeakValueDictionary[str, asyncio.Semaphore]()
         self._running: set[asyncio.Task[Any]] = set()

@@ -48,17 +48,19 @@ def find_reusable(
 async def turn_to_buy(
     services: Services, purchase: Purchase, attempt: Attempt
 ) -> AsyncIterator[Attempt | None]:
-    """With `reuse`, waits for any twin in this process, and gives the pass to reuse, if any.
+    """With `reuse`, waits for the twins ahead of it in this process, and gives any pass to reuse.
 
-    Leave the block only once the item is settled: that is when its own twins look again.
+    Leave the block only once the item is settled: that is when the twins behind it look.
     """
-    twins, key = services.being_bought, (purchase.org_id, purchase.task_type, attempt.input_hash)
-    while purchase.reuse and key in twins:
-        await twins[key].wait()
-    ended = twins[key] = asyncio.Event()
+    key = purchase.org_id, purchase.task_type, attempt.input_hash
+    line, ended = services.being_bought.setdefault(key, []), asyncio.Event()
+    line.append(ended)
     try:
         found = {}
         if purchase.reuse:
+            # Not for those that come later, or a steady stream of them would keep it waiting.
+            for twin in line[:-1]:
+                await twin.wait()
             found = await services.store.read(
                 find_reusable,
                 org_id=purchase.org_id,
@@ -68,5 +70,6 @@ async def turn_to_buy(
         yield found.get(attempt.input_hash)
     finally:
         ended.set()
-        if twins.get(key) is ended:
-            del twins[key]
+        line.remove(ended)
+        if not line:
+            del services.being_bought[key]

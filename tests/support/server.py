@@ -129,8 +129,8 @@ def own_server(new_database):
     started = []
     with ExitStack() as stack:
 
-        def start(engine="sqlite", **settings):
-            started.append(Server(stack, new_database(engine), **settings))
+        def start(engine="sqlite", *, database=None, **settings):
+            started.append(Server(stack, database or new_database(engine), **settings))
             return started[-1]
 
         yield start

@@ -86,7 +86,7 @@ def _gauges(tx: Tx) -> Iterator[Metric]:
     backlog.add_metric(["webhook"], count(deliveries.c.due_at.is_not(None)))
     yield backlog
     is_stopped = sales_stops.first(tx) is not None
-    yield _gauge("sales_stopped", "1 from a restore until sales are resumed.", is_stopped)
+    yield _gauge("sales_stopped", "1 while sales are stopped, as after a restore.", is_stopped)
     if audit := last_audit.first(tx):
         yield _gauge("audit_problems", "Problems that the last audit found.", audit.problem_count)
         ended = audit.ended_at / SECOND

@@ -41,7 +41,11 @@ def find_reusable(
         tx, _NEWEST_PASSES, org_id=org_id, task_type=task_type, hashes=input_hashes, now=tx.now
     )
     withheld = opted_out(tx, (attempt.person_hash for attempt in found))
-    return {attempt.input_hash: attempt for attempt in found if attempt.person_hash not in withheld}
+    return {
+        attempt.input_hash: attempt
+        for attempt in found
+        if attempt.person_hash not in withheld and tx.vault.can_unseal(attempt.sealed_result)
+    }
 
 
 @asynccontextmanager

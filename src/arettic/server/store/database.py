@@ -11,10 +11,9 @@ import structlog
 from sqlalchemy import exc
 
 from arettic.server.clock import Clock, system_clock
-from arettic.server.errors import StartupError
 from arettic.server.settings import Settings
 from arettic.server.store.batcher import Batcher, ListFunction
-from arettic.server.store.engines import begin, open_engine
+from arettic.server.store.engines import begin, first_transaction, open_engine
 from arettic.server.store.keyring import open_vault
 from arettic.server.store.migrate import migrate
 from arettic.server.store.outage import PATIENCE_SECONDS, Unavailable, is_outage
@@ -41,14 +40,10 @@ class Store:
         self.settings = settings
         self.clock = clock
         self.tally = Tally()
-        try:
-            self.engine = open_engine(settings)
-            with begin(self.engine, writing=True) as connection:
-                migrate(connection)
-                self.vault = open_vault(connection, settings, now=clock(), reset=reset_keys)
-        except (exc.DatabaseError, OSError) as error:
-            cause = error.orig if isinstance(error, exc.DatabaseError) else error
-            raise StartupError(f"The database cannot be opened: {cause}") from None
+        with first_transaction(settings) as connection:
+            migrate(connection)
+            self.vault = open_vault(connection, settings, now=clock(), reset=reset_keys)
+        self.engine = open_engine(settings)
 
         on_postgresql = settings.database_url is not None
         lanes = [

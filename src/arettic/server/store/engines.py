@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
+from arettic.server.errors import StartupError
 from arettic.server.settings import Settings
 
 SQLITE_FILE = "arettic.db"
@@ -52,6 +53,21 @@ def begin(engine: Engine, *, writing: bool) -> Iterator[Connection]:
                 " SET LOCAL idle_in_transaction_session_timeout = 0"
             )
         yield connection
+
+
+@contextmanager
+def first_transaction(settings: Settings) -> Iterator[Connection]:
+    """For making a database ready, before any store has it open."""
+    try:
+        engine = open_engine(settings)
+        try:
+            with begin(engine, writing=True) as connection:
+                yield connection
+        finally:
+            engine.dispose()
+    except (exc.DatabaseError, OSError) as error:
+        cause = error.orig if isinstance(error, exc.DatabaseError) else error
+        raise StartupError(f"The database cannot be opened: {cause}") from None
 
 
 def _open_postgresql(address: str) -> Engine:

@@ -89,5 +89,6 @@ def _does_not_fit() -> StartupError:
     return StartupError(
         "The secret key does not fit this database. Set ARETTIC_SECRET_KEY to the one that it was "
         "made with, or list that one in ARETTIC_OLD_SECRET_KEYS. If it is lost, "
-        "`arettic admin secret reset` gives up the stored results and keeps balances and API keys."
+        "`arettic admin secret reset` (in a restore, --reset-secret) gives up the stored results "
+        "and keeps balances and API keys."
     )

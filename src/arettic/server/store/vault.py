@@ -2,7 +2,7 @@
 
 import base64
 import os
-from typing import Any
+from typing import Any, TypeGuard
 
 import orjson
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -32,9 +32,12 @@ class Vault:
         nonce = os.urandom(NONCE_BYTES)
         return self._tag + nonce + self._cipher.encrypt(nonce, orjson.dumps(value), owner.encode())
 
+    def can_unseal(self, sealed: bytes | None) -> TypeGuard[bytes]:
+        """False if the value has been deleted, or its key was given up in a reset."""
+        return sealed is not None and sealed[:TAG_BYTES] == self._tag
+
     def unseal(self, sealed: bytes | None, *, owner: str) -> Any | None:
-        """None if the value has been deleted, or its key was given up in a reset."""
-        if sealed is None or sealed[:TAG_BYTES] != self._tag:
+        if not self.can_unseal(sealed):
             return None
         body = sealed[TAG_BYTES:]
         nonce, ciphertext = body[:NONCE_BYTES], body[NONCE_BYTES:]

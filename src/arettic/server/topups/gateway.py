@@ -93,7 +93,8 @@ def check_signature(account: StripeSettings, body: bytes, signature: str | None)
     secret = account.webhook_secret.get_secret_value()
     try:
         stripe.WebhookSignature.verify_header(body, signature, secret, MAX_EVENT_AGE_SECONDS)
-    except (stripe.SignatureVerificationError, UnicodeDecodeError):
+    # The library lets the last two escape, for a body that is not UTF-8 and a header not in ASCII.
+    except (stripe.SignatureVerificationError, UnicodeDecodeError, TypeError):
         raise Refusal(
             Code.invalid_input,
             "Stripe-Signature: is missing, is over 5 minutes old, or does not sign this body "

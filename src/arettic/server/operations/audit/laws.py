@@ -22,7 +22,7 @@ def _differing(*sides: str) -> str:
     return f"SELECT subject FROM ({signed}) AS both_sides GROUP BY subject HAVING SUM(amount) <> 0"
 
 
-# These read running totals and what is open, so they stay quick however much has been bought.
+# These read running totals, top-ups and what is open, so they stay quick however much is bought.
 OF_TOTALS = {
     "credited + refunded is not available + held + captured + clawed back, for org": """
         SELECT org_id FROM wallets
@@ -39,6 +39,27 @@ OF_TOTALS = {
         "SELECT agents.org_id AS subject, used AS amount FROM counters"
         " JOIN agents ON agents.id = SUBSTR(counters.name, 7, 36)"
         " WHERE counters.expires_at IS NULL AND counters.name LIKE 'spend:%'",
+    ),
+    "what was clawed back is not its top-ups' clawbacks, for org": _differing(
+        "SELECT org_id AS subject, clawed_back AS amount FROM wallets",
+        "SELECT org_id AS subject, clawed_back AS amount FROM topups",
+    ),
+    "a paid top-up does not have exactly one payment, or an unpaid one has, for top-up": _differing(
+        "SELECT id AS subject, 1 AS amount FROM topups WHERE status = 'paid'",
+        "SELECT topup_id AS subject, 1 AS amount FROM payments WHERE topup_id IS NOT NULL",
+    ),
+    # A cent is 10 credits, and no more can be clawed back than was bought.
+    "a payer has more back than was clawed back, for top-up": """
+        SELECT topups.id FROM topups JOIN payments ON payments.topup_id = topups.id
+        JOIN reversals ON reversals.payment_id = payments.id
+        WHERE reversals.took_money AND topups.clawed_back < topups.credits
+        GROUP BY topups.id, topups.clawed_back HAVING topups.clawed_back < 10 * SUM(reversals.cents)
+    """,
+    "a freeze does not match the chargebacks that are open, for org": _differing(
+        "SELECT org_id AS subject, open_chargebacks AS amount FROM wallets",
+        "SELECT org_id AS subject, 1 AS amount FROM topups"
+        " JOIN payments ON payments.topup_id = topups.id"
+        " JOIN reversals ON reversals.payment_id = payments.id WHERE reversals.is_open",
     ),
 }
 
@@ -103,12 +124,6 @@ OF_HISTORY = {
         "SELECT reference AS subject, credits AS amount FROM transfers WHERE kind = 'clawback'",
         "SELECT reference AS subject, credits AS amount FROM transfers WHERE kind = 'restore'",
         "SELECT id AS subject, clawed_back AS amount FROM topups",
-    ),
-    "a freeze does not match the chargebacks that are open, for org": _differing(
-        "SELECT org_id AS subject, open_chargebacks AS amount FROM wallets",
-        "SELECT org_id AS subject, 1 AS amount FROM topups"
-        " JOIN payments ON payments.topup_id = topups.id"
-        " JOIN reversals ON reversals.payment_id = payments.id WHERE reversals.is_open",
     ),
     "a month's spend is not its captures and holds less its refunds, for": _differing(
         "SELECT name AS subject, used AS amount FROM counters WHERE name LIKE 'spend:%'",

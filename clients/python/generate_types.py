@@ -10,9 +10,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 TYPES = ROOT / "src/arettic/sdk/types.py"
 HEADER = '"""The API\'s requests and answers. `make generate` writes this file: do not edit it."""'
-AGENT_ROUTE = re.compile(
-    r"/v1/(task-types|tools|recommend|execute|jobs|receipts|disputes|approvals|balance)"
-)
+AGENT_ROUTE = re.compile(r"/v1/(?!org\b)|/\.well-known/jwks")
 # The document gives these unions no names.
 UNIONS = {"ExecuteAnswer": ("/v1/execute", "post"), "Job": ("/v1/jobs/{job_id}", "get")}
 OPTIONS = (

@@ -56,6 +56,42 @@ def many(count, trigger="ada"):
     return {"tool_id": TOOL, "inputs": [{"email": unique(trigger)} for _ in range(count)]}
 
 
+def test_every_agent_route_has_a_method_with_its_name_and_parameters(server):
+    routes = {
+        operation["operationId"]: {
+            parameter["name"]
+            for parameter in operation.get("parameters", ())
+            if parameter["in"] != "header"
+        }
+        for path, operations in server.http.get("/openapi.json").json()["paths"].items()
+        if re.fullmatch(r"/v1/(?!org\b)[^.]+|/.well-known/jwks.json", path)
+        for operation in operations.values()
+    }
+    methods = {name: set(inspect.signature(getattr(Arettic, name)).parameters) for name in routes}
+    assert "execute" in routes
+    assert {
+        name: got - {"self", "request", "idempotency_key"} for name, got in methods.items()
+    } == routes
+
+
+def test_the_catalog_needs_no_key(connect, server):
+    call = connect("", server.url)
+    assert len(call("list_task_types")["task_types"]) == 6
+    tools = call("list_tools", task_type="verify_email", region="DE")["tools"]
+    assert {tool["task_type"] for tool in tools} == {"verify_email"}
+    assert call("get_tool", TOOL)["tool"]["price_per_success"]["credits"] == "7"
+    assert call("list_scores", week="2020-01-06")["scores"] == []
+
+
+def test_a_recommended_tool_can_be_bought_and_its_receipt_has_a_published_key(call):
+    options = call("recommend", {"task": "is this email address deliverable"})["options"]
+    best = next(option["tool_id"] for option in options if option["purchasable"])
+    receipt = call("get_receipt", call("execute", {**one(), "tool_id": best})["receipt_id"])
+    assert receipt["signature"]["key_id"] in [
+        key["kid"] for key in call("get_signing_keys")["keys"]
+    ]
+
+
 def test_a_purchase_from_quote_to_dispute(call):
     request = one()
     assert call("execute", {**request, "dry_run": True})["max_charge"]["credits"] == "7"
@@ -89,10 +125,8 @@ def test_a_job_is_waited_for_and_gathered_from_its_pages(call):
     queued = call("execute", many(260))
     job = call("wait_for_job", queued["job_id"])
     assert [item["index"] for item in job["items"]] == list(range(260))
-    assert [i["index"] for i in call("get_job", job["job_id"], offset=5, limit=2)["items"]] == [
-        5,
-        6,
-    ]
+    page = call("get_job", job["job_id"], offset=5, limit=2)
+    assert [item["index"] for item in page["items"]] == [5, 6]
     assert [listed["job_id"] for listed in call("list_jobs")["jobs"]] == [job["job_id"]]
 
 
@@ -150,7 +184,7 @@ def test_the_manual_s_examples_run(agent, server, monkeypatch, capsys):
     monkeypatch.setenv("ARETTIC_API_KEY", f" {agent.key}\n")
     monkeypatch.setenv("ARETTIC_API_URL", f"{server.url}/")
     code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python-sdk.md").read_text(), re.DOTALL)
-    names = {"leads": [{"full_name": "Ada Lovelace", "domain": "acme.test"}, {}]}
+    names = {}
     exec("\n".join(code), names)
     names["client"].close()
     single, batch = capsys.readouterr().out.splitlines()

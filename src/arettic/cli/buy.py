@@ -22,7 +22,7 @@ def buy(
     ],
     fields: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FIELD=VALUE...", help="The input, as in email=ada@example.com."),
+        typer.Argument(metavar="FIELD=VALUE", help="The input, as in email=ada@example.com."),
     ] = None,
     inputs: Annotated[
         typer.FileBinaryRead | None,

@@ -1,19 +1,13 @@
 """`arettic connect`: an MCP client's configuration for this server."""
 
 import shlex
-from collections.abc import Mapping
+import sys
 from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
-from arettic.cli.credentials import (
-    TEST_KEY_PREFIX,
-    Credentials,
-    WithTestKey,
-    client_for,
-    find_credentials,
-)
+from arettic.cli.credentials import Credentials, WithTestKey, client_for, find_credentials
 from arettic.cli.groups import app
 from arettic.cli.output import AsJson, print_json
 from arettic.cli.terminal import say
@@ -41,32 +35,32 @@ def connect(
     test: WithTestKey = False,
     as_json: AsJson = False,
 ) -> None:
-    """Print the configuration that connects an MCP client to this server. It holds the key."""
+    """Print an MCP client's configuration for this server. It holds the key."""
     credentials = find_credentials(test=test, as_json=as_json)
-    url, authorization = f"{credentials.url}/mcp", f"Bearer {credentials.key}"
     with client_for(credentials, as_json=as_json) as api:
         api.get_balance()  # A wrong key is easier to understand here than inside the client.
-        if client is McpClient.claude_desktop:
-            server = _bridge(api.get_server_card()["endpoints"]["stdio"], credentials)
-        else:
-            server = {"url": url, "headers": {"Authorization": authorization}}
-    if client is McpClient.claude_code:
-        server = {"type": "http", **server}
+    server = _server_entry(client, credentials)
     if not as_json:
         say(WHERE_IT_GOES[client], err=True)
     if client is McpClient.claude_code and not as_json:
-        command = ["claude", "mcp", "add", "--transport", "http", "arettic", url]
-        say(shlex.join([*command, "--header", f"Authorization: {authorization}"]))
+        command = ["claude", "mcp", "add", "--transport", "http", "arettic", server["url"]]
+        say(shlex.join([*command, "--header", f"Authorization: Bearer {credentials.key}"]))
     else:
         print_json({"mcpServers": {"arettic": server}})
-    if not credentials.key.startswith(TEST_KEY_PREFIX):
+    if not credentials.is_test:
         say("This is a live key, which spends credits. --test gives the free one.", err=True)
 
 
-def _bridge(stdio: Mapping[str, Any], credentials: Credentials) -> dict[str, Any]:
-    """Claude Desktop cannot send a header, so it starts the bridge, which can."""
-    return {
-        "command": stdio["command"],
-        "args": stdio["args"],
-        "env": {"ARETTIC_API_URL": credentials.url, "ARETTIC_API_KEY": credentials.key},
+def _server_entry(client: McpClient, credentials: Credentials) -> dict[str, Any]:
+    if client is McpClient.claude_desktop:
+        # It cannot send a header, so it starts the bridge. Its PATH will not have `arettic`.
+        return {
+            "command": sys.executable,
+            "args": ["-m", "arettic", "mcp"],
+            "env": {"ARETTIC_API_URL": credentials.url, "ARETTIC_API_KEY": credentials.key},
+        }
+    over_http = {
+        "url": f"{credentials.url}/mcp",
+        "headers": {"Authorization": f"Bearer {credentials.key}"},
     }
+    return {"type": "http", **over_http} if client is McpClient.claude_code else over_http

@@ -36,6 +36,10 @@ class Credentials:
     url: str
     key: str = field(repr=False)
 
+    @property
+    def is_test(self) -> bool:
+        return self.key.startswith(TEST_KEY_PREFIX)
+
 
 def find_credentials(*, test: bool, as_json: bool, key_needed: bool = True) -> Credentials:
     url = os.environ.get("ARETTIC_API_URL", "").strip().rstrip("/")

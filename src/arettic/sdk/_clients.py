@@ -65,6 +65,7 @@ class Arettic(Caller):
     list_task_types = _blocking(_routes.list_task_types)
     list_tools = _blocking(_routes.list_tools)
     get_tool = _blocking(_routes.get_tool)
+    list_scores = _blocking(_routes.list_scores)
     recommend = _blocking(_routes.recommend)
     execute = _blocking(_purchases.execute)
     list_jobs = _blocking(_routes.list_jobs)
@@ -73,12 +74,12 @@ class Arettic(Caller):
     wait_for_job = _blocking(_waits.wait_for_job)
     list_receipts = _blocking(_routes.list_receipts)
     get_receipt = _blocking(_routes.get_receipt)
+    get_signing_keys = _blocking(_routes.get_signing_keys)
     open_dispute = _blocking(_routes.open_dispute)
     get_dispute = _blocking(_routes.get_dispute)
     get_approval = _blocking(_routes.get_approval)
     wait_for_approval = _blocking(_waits.wait_for_approval)
     get_balance = _blocking(_routes.get_balance)
-    get_server_card = _blocking(_routes.get_server_card)
 
     def close(self) -> None:
         self._http.close()
@@ -126,6 +127,7 @@ class AsyncArettic(Caller):
     list_task_types = _awaitable(_routes.list_task_types)
     list_tools = _awaitable(_routes.list_tools)
     get_tool = _awaitable(_routes.get_tool)
+    list_scores = _awaitable(_routes.list_scores)
     recommend = _awaitable(_routes.recommend)
     execute = _awaitable(_purchases.execute)
     list_jobs = _awaitable(_routes.list_jobs)
@@ -134,12 +136,12 @@ class AsyncArettic(Caller):
     wait_for_job = _awaitable(_waits.wait_for_job)
     list_receipts = _awaitable(_routes.list_receipts)
     get_receipt = _awaitable(_routes.get_receipt)
+    get_signing_keys = _awaitable(_routes.get_signing_keys)
     open_dispute = _awaitable(_routes.open_dispute)
     get_dispute = _awaitable(_routes.get_dispute)
     get_approval = _awaitable(_routes.get_approval)
     wait_for_approval = _awaitable(_waits.wait_for_approval)
     get_balance = _awaitable(_routes.get_balance)
-    get_server_card = _awaitable(_routes.get_server_card)
 
     async def aclose(self) -> None:
         await self._http.aclose()

@@ -1,28 +1,34 @@
 """The routes that are one plain call each."""
 
-from typing import Any
 from urllib.parse import quote
 
 from arettic.sdk import types
 from arettic.sdk._calls import Call, Caller, Steps
 
 
-def list_task_types(self: Caller) -> Steps[dict[str, Any]]:
+def list_task_types(self: Caller) -> Steps[types.TaskTypeList]:
     """The task types, each with its input, result and pass rule. Needs no key."""
     return self._send(Call("GET", "/v1/task-types"))
 
 
-def list_tools(self: Caller, *, task_type: str | None = None) -> Steps[dict[str, Any]]:
+def list_tools(
+    self: Caller, *, task_type: str | None = None, region: str | None = None
+) -> Steps[types.ToolList]:
     """The catalog. Needs no key; with one, it shows that key's tools and prices."""
-    return self._send(Call("GET", "/v1/tools", {"task_type": task_type}))
+    return self._send(Call("GET", "/v1/tools", {"task_type": task_type, "region": region}))
 
 
-def get_tool(self: Caller, tool_id: str) -> Steps[dict[str, Any]]:
+def get_tool(self: Caller, tool_id: str) -> Steps[types.ToolAnswer]:
     """One tool, with its scores, prices and schemas."""
     return self._send(Call("GET", f"/v1/tools/{_segment(tool_id)}"))
 
 
-def recommend(self: Caller, request: dict[str, Any]) -> Steps[dict[str, Any]]:
+def list_scores(self: Caller, *, week: str | None = None) -> Steps[types.ScoreList]:
+    """Every published score, now or in the week of a day such as 2026-09-28. Needs no key."""
+    return self._send(Call("GET", "/v1/scores", {"week": week}))
+
+
+def recommend(self: Caller, request: types.RecommendRequest) -> Steps[types.Recommendation]:
     """Ranked tools for a `task_type`, or for a `task` in plain words."""
     return self._send(Call("POST", "/v1/recommend", body=request))
 
@@ -59,6 +65,11 @@ def get_receipt(self: Caller, receipt_id: str) -> Steps[types.Receipt]:
     return self._send(Call("GET", f"/v1/receipts/{_segment(receipt_id)}"))
 
 
+def get_signing_keys(self: Caller) -> Steps[types.PublicKeys]:
+    """The public keys that check this server's receipts. Needs no key."""
+    return self._send(Call("GET", "/.well-known/jwks.json"))
+
+
 def open_dispute(self: Caller, request: types.NewDispute) -> Steps[types.DisputeView]:
     """Disputes a charged item. It is sent again only if it is known not to have arrived."""
     return self._send(Call("POST", "/v1/disputes", body=request, repeatable=False))
@@ -77,11 +88,6 @@ def get_approval(self: Caller, approval_id: str) -> Steps[types.ApprovalView]:
 def get_balance(self: Caller) -> Steps[types.Balance]:
     """The org's credits, and this agent's budget for the month."""
     return self._send(Call("GET", "/v1/balance"))
-
-
-def get_server_card(self: Caller) -> Steps[dict[str, Any]]:
-    """How MCP clients connect to this server. Needs no key."""
-    return self._send(Call("GET", "/.well-known/mcp.json"))
 
 
 def _segment(identifier: str) -> str:

@@ -73,6 +73,19 @@ class Progress(TypedDict):
     total: int
 
 
+class PublicKey(TypedDict):
+    kty: Literal["OKP"]
+    crv: Literal["Ed25519"]
+    alg: Literal["EdDSA"]
+    use: Literal["sig"]
+    kid: str
+    x: str
+
+
+class PublicKeys(TypedDict):
+    keys: list[PublicKey]
+
+
 class Queued(TypedDict):
     status: Literal["queued"]
     job_id: str
@@ -467,6 +480,11 @@ class Recommendation(TypedDict):
     ranking: str
     options: list[Option]
     mapped_from_task: NotRequired[MappedFromTask]
+
+
+class ScoreList(TypedDict):
+    scores: list[ScoreView]
+    license: str
 
 
 class TaskTypeList(TypedDict):

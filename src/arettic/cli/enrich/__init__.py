@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from arettic.cli.credentials import TEST_KEY_PREFIX, WithTestKey, client_for, find_credentials
+from arettic.cli.credentials import WithTestKey, client_for, find_credentials
 from arettic.cli.enrich.run import Run
 from arettic.cli.groups import app
 from arettic.cli.output import AsJson, fail
@@ -34,7 +34,9 @@ def enrich(
     ] = None,
     max_tools: Annotated[
         int | None,
-        typer.Option(min=1, max=5, help="Try this many tools for a row, dearer ones too."),
+        typer.Option(
+            min=1, max=5, metavar="N", help="Try this many tools for a row, dearer ones too."
+        ),
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="The worksheet that holds the leads.")] = None,
     encoding: Annotated[str, typer.Option(help="A CSV file's encoding.")] = "utf-8",
@@ -61,7 +63,7 @@ def enrich(
                 leads,
                 _order(task, tool, max_tools),
                 output_path(file, out),
-                test_mode=credentials.key.startswith(TEST_KEY_PREFIX),
+                test_mode=credentials.is_test,
                 yes=yes,
                 as_json=as_json,
             ).carry_out()

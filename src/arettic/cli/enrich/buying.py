@@ -2,13 +2,15 @@
 
 import json
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from arettic import AretticApiError
 from arettic.cli.enrich.progress import Progress
 from arettic.cli.enrich.stopping import Stop
+from arettic.cli.terminal import counted
 from arettic.sheets.batches import Batch
 from arettic.sheets.outcomes import Outcome
 
@@ -31,6 +33,10 @@ class Quoted:
     batch: Batch
     quote: Answer
 
+    @property
+    def cap(self) -> int:
+        return int(self.quote["max_charge"]["credits"])
+
 
 @dataclass(slots=True)
 class Plan:
@@ -44,6 +50,8 @@ class Buyer:
         self.outcomes: dict[str, Outcome] = {}
         self.charged_now = 0
         self.would_have_charged = 0
+        # Why a batch was left for another day while the others went on.
+        self.postponed: AretticApiError | None = None
         self._client = client
         self._order = order
         self._stop = stop
@@ -54,7 +62,8 @@ class Buyer:
         plan = Plan()
         for first in batches:
             try:
-                plan.to_buy += self._catch_up(first)
+                with self._postponing():
+                    plan.to_buy += self._catch_up(first)
             except AretticApiError as error:
                 if error.status is None or error.code == "unauthenticated":
                     raise
@@ -72,20 +81,28 @@ class Buyer:
                 next_up, approval_id = asked.popleft()
                 self._client.wait_for_approval(approval_id, on_poll=self._end_if_stopped)
             self._end_if_stopped()
-            # The quote is the cap, so a price that has risen since stops the run.
-            answer = self._send(
-                next_up.batch,
-                max_price=int(next_up.quote["max_charge"]["credits"]),
-                approval_id=approval_id,
-            )
-            if answer["status"] == "approval_required":
-                self._progress.note(
-                    f"Waiting for an owner to approve {len(next_up.batch.inputs):,} look-ups "
-                    f"(approval {answer['approval_id']})."
-                )
-                asked.append((next_up, answer["approval_id"]))
-            else:
-                ready.extendleft(self._settle(next_up.batch, answer))
+            with self._postponing():
+                # The quote is the cap, so a price that has risen since stops the run.
+                answer = self._send(next_up.batch, max_price=next_up.cap, approval_id=approval_id)
+                if answer["status"] == "approval_required":
+                    look_ups = counted(len(next_up.batch.inputs), "look-up")
+                    self._progress.note(
+                        f"Waiting for an owner to approve {look_ups} "
+                        f"(approval {answer['approval_id']})."
+                    )
+                    asked.append((next_up, answer["approval_id"]))
+                else:
+                    ready.extendleft(self._settle(next_up.batch, answer))
+
+    @contextmanager
+    def _postponing(self) -> Iterator[None]:
+        """One company's daily limit holds back the batches that name it, and no others."""
+        try:
+            yield
+        except AretticApiError as error:
+            if error.code != "aup_limit":
+                raise
+            self.postponed = error
 
     def _catch_up(self, first: Batch) -> list[Quoted]:
         """Follows a batch and its successors to the first that has not been bought."""

@@ -15,7 +15,7 @@ MAX_INVALID_ROWS_SHOWN = 10
 
 
 def ceiling(to_buy: Sequence[Quoted]) -> int:
-    return sum(int(quoted.quote["max_charge"]["credits"]) for quoted in to_buy)
+    return sum(quoted.cap for quoted in to_buy)
 
 
 def show_reading(sheet: "LeadSheet") -> None:

@@ -56,6 +56,7 @@ class Run:
                 pass  # What is left shows as pending.
             except AretticApiError as refusal:
                 error = refusal
+        error = error or buyer.postponed
         if error and all(outcome.pending for outcome in buyer.outcomes.values()):
             refused(error, as_json=self.as_json)  # An empty output would only replace a better one.
         if self._write(buyer, error) or error:

@@ -91,7 +91,7 @@ def benchmark(
         say_table(map(_row, standings), HEADERS, right=range(1, 6))
     if unscored := [standing["tool_id"] for standing in standings if standing["score"] is None]:
         say(
-            f"Not scored, as no case was answered: {', '.join(unscored)}. "
+            f"Not scored, as too few cases could be checked: {', '.join(unscored)}. "
             "Try: arettic admin tool check",
             err=True,
         )
@@ -103,7 +103,7 @@ def _show_cost(tools: Sequence[Tool], *, cases: int, with_verifier: bool) -> Non
     from arettic.server.scoring.comparison import estimated_cost
 
     costs = [estimated_cost(tool, cases=cases) for tool in tools]
-    say(f"{counted(cases, 'case')} for each of {counted(len(tools), 'tool')}:", err=True)
+    say(f"To run: {counted(cases, 'case')} on {counted(len(tools), 'tool')}.", err=True)
     for tool, cost in zip(tools, costs, strict=True):
         basis = "your cost" if tool.cost else "its listed price, as it has no cost set"
         say(f"  {tool.id}: {amount(money(cost))} at {basis}", err=True)

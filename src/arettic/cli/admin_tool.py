@@ -38,7 +38,11 @@ def resume(tool_id: AnId, as_json: AsJson = False) -> None:
 
 
 @admin_tool.command()
-def price(tool_id: AnId, credits: int, as_json: AsJson = False) -> None:
+def price(
+    tool_id: AnId,
+    credits: Annotated[str, typer.Argument(help="A whole number. A credit is $0.001.")],
+    as_json: AsJson = False,
+) -> None:
     """Set a tool's listed price per success."""
     from arettic.server.accounts.changes import OPERATOR
     from arettic.server.catalog import manage
@@ -85,4 +89,7 @@ def _changing(tool_id: str, *, as_json: bool) -> Iterator[tuple[Tx, Tool]]:
     sentence += f", and lists at {tool.listed_price} credits."
     if tool.cost:
         sentence += f" A call costs you {tool.cost}."
+        plan, lowest = min(tool.prices_by_plan.items(), key=lambda priced: priced[1])
+        if lowest < tool.cost:
+            sentence += f" The {plan} plan pays {lowest}, which is under that cost."
     report(fields, sentence, as_json=as_json)

@@ -48,7 +48,8 @@ def _status(text: str) -> str:
 
 def _headcount(text: str) -> int:
     count = whole_number(text, least=1, most=MAX_EMPLOYEES)
-    if count is None:
+    # 12.000 is twelve thousand in much of the world, and twelve in the rest.
+    if count is None or text.endswith(".000"):
         raise ValueError("must be a whole number, such as 1200")
     return count
 

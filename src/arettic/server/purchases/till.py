@@ -79,7 +79,7 @@ class Till:
         attempt.latency_ms = outcome.latency_ms
         attempt.measured = (
             attempt.number == 1
-            and outcome.latency_ms is not None
+            and (outcome.latency_ms is not None or verdict.reason == "provider_error")
             and bool(self.books.wallets[purchase.org_id].topped_up)
         )
         self._capture_and_release(purchase, attempt, _charge(attempt, outcome))

@@ -18,9 +18,11 @@ from arettic.server.scoring.tally import Tally
 from arettic.server.services import Services
 from arettic.server.store import Tx
 
+MAX_UNCHECKED_PERCENT = 10
+
 
 class Standing(TypedDict):
-    """How one tool did. Its `score` is null if it answered no case, and so was not scored."""
+    """How one tool did. Its `score` is null if too few cases were checked to publish one."""
 
     tool_id: str
     score: float | None
@@ -78,8 +80,7 @@ async def measure(
 ) -> Standing:
     trials = await run_cases(services, tool.id, cases, on_each)
     total = Tally.sum(trial.tally for trial in trials)
-    # With no answer at all, what was measured is the operator's key or network, not the tool.
-    score = await services.store.write(_publish, tool, trials) if total.checked else None
+    score = await services.store.write(_publish, tool, trials) if _is_fair(trials) else None
     return {
         "tool_id": tool.id,
         "score": score,
@@ -91,6 +92,16 @@ async def measure(
         "p50_latency_ms": total.p50_latency_ms,
         "reasons": dict(Counter(trial.reason for trial in trials if trial.reason).most_common()),
     }
+
+
+def _is_fair(trials: Sequence[Trial]) -> bool:
+    """False if what was measured is the operator's key, network or verifier, and not the tool.
+
+    A verifier that is down takes out every address that was found, and leaves only the misses.
+    """
+    unchecked = sum(not trial.tally.calls and trial.reason != "opted_out" for trial in trials)
+    answered = any(trial.tally.checked for trial in trials)
+    return answered and 100 * unchecked <= MAX_UNCHECKED_PERCENT * len(trials)
 
 
 def _publish(tx: Tx, tool: Tool, trials: Sequence[Trial]) -> float:

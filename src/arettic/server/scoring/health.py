@@ -18,4 +18,4 @@ def tool_health(tx: Tx, *, days: int = 1) -> dict[str, Tally]:
     by_tool: dict[str, Tally] = defaultdict(Tally)
     for tool_id, tally in tx.execute(query):
         by_tool[tool_id].add(Tally.from_json(tally))
-    return dict(by_tool)
+    return {tool_id: tally for tool_id, tally in by_tool.items() if tally.calls}

@@ -70,14 +70,16 @@ def count_calls(tx: Tx) -> list[Counted]:
     take_lock(tx)
     calls = []
     for tool_id, org_id, region, at, status, reason, latency_ms, charged in tx.execute(_CLAIM):
+        if latency_ms is None:
+            calls.append(Counted(tool_id, org_id, region, at, Tally(unverified=1)))
         # A vendor that honours an opt-out has neither failed nor broken down.
-        if reason != "opted_out":
+        elif reason != "opted_out":
             tally = one_call(status=status, reason=reason, latency_ms=latency_ms)
             tally.charged, tally.earned = int(charged > 0), charged
             calls.append(Counted(tool_id, org_id, region, at, tally))
     if calls:
         _add_to_days(tx, calls)
-        _add_toward_pauses(tx, calls)
+        _add_toward_pauses(tx, [call for call in calls if call.tally.calls])
     return calls
 
 
@@ -113,7 +115,8 @@ def _add_to_days(tx: Tx, calls: Sequence[Counted]) -> None:
         row.tally = Tally.sum([Tally.from_json(row.tally), tally]).to_json()
         row.checked += tally.checked
         row.failed += tally.failed
-        row.undecided_checked += tally.checked
+        # Without these, a verifier's outage would leave an org with nothing but its misses.
+        row.undecided_checked += tally.checked + tally.unverified
         row.undecided_failed += tally.failed
     daily_calls.update(tx, [row for key, row in rows.items() if key in known])
     daily_calls.insert(tx, [row for key, row in rows.items() if key not in known])

@@ -29,6 +29,8 @@ class Tally:
     refunded: int = 0
     # Credits charged, before any refund.
     earned: int = 0
+    # Addresses that were found while the verifier was down. They are not among the `calls`.
+    unverified: int = 0
     latencies: Counter[int] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:

@@ -80,6 +80,10 @@ class AnEmail(Request):
     email: Email
 
 
+class AName(Request):
+    name: Name
+
+
 class ANote(Request):
     note: Note = ""
 

@@ -4,8 +4,9 @@ from fastapi import FastAPI
 from starlette.staticfiles import StaticFiles
 
 from arettic.server.services import Services
-from arettic.server.web import approve, refusals, sign_in
+from arettic.server.web import approve, home, refusals, sign_in
 from arettic.server.web.operator import routes as operator
+from arettic.server.web.owner import routes as owner
 from arettic.server.web.public import routes as public
 from arettic.server.web.templating import STATIC, load_templates
 from arettic.server.web.throttle import Throttle
@@ -14,7 +15,7 @@ from arettic.server.web.visit import Site
 
 def install(app: FastAPI, services: Services) -> None:
     app.state.site = Site(services, load_templates(services.settings), Throttle())
-    for pages in (sign_in, approve, operator, public):
+    for pages in (sign_in, approve, home, owner, operator, public):
         app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     refusals.show_to_browsers(app)

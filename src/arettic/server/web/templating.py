@@ -5,11 +5,13 @@ import json
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from arettic.server.clock import DAY, HOUR, MINUTE, as_datetime, from_datetime
-from arettic.server.money import CREDITS_PER_DOLLAR, Money
+from arettic.server.money import CREDITS_PER_DOLLAR, Money, dollars
+from arettic.server.purchases.limits import TRIAL_CREDITS_AN_HOUR
 from arettic.server.settings import Settings
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -28,15 +30,21 @@ def load_templates(settings: Settings) -> Environment:
     templates.filters |= {
         "credits": credits_in,
         "usd": usd,
+        "typed": typed,
         "number": "{:,}".format,
         "plural": plural,
         "moment": moment,
         "span": span,
         "pretty": partial(json.dumps, indent=2, ensure_ascii=False),
         "one_line": partial(json.dumps, ensure_ascii=False),
+        "host": lambda url: urlsplit(url).netloc,
         "words": lambda code: code.replace("_", " "),
     }
-    templates.globals |= {"public_url": settings.public_url, "static": cache(_static_url)}
+    templates.globals |= {
+        "public_url": settings.public_url,
+        "trial_credits_an_hour": TRIAL_CREDITS_AN_HOUR,
+        "static": cache(_static_url),
+    }
     return templates
 
 
@@ -48,6 +56,11 @@ def usd(amount: int | Money) -> str:
     credits = credits_in(amount)
     whole, thousandths = divmod(abs(credits), CREDITS_PER_DOLLAR)
     return f"{'−' if credits < 0 else ''}${whole:,}.{thousandths:03}"
+
+
+def typed(amount: int | Money) -> str:
+    """As a person would type it into a field: 50, 12.50 or 0.007."""
+    return dollars(credits_in(amount)).removesuffix("0").removesuffix(".00")
 
 
 def plural(count: int, noun: str) -> str:

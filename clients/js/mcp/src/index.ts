@@ -1,0 +1,6 @@
+export {
+  createStdioProxy,
+  type McpTransport,
+  type StdioProxy,
+  type StdioProxyOptions,
+} from "./proxy.js";

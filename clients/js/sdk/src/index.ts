@@ -1,0 +1,4 @@
+export { Arettic, type AretticOptions, type ExecuteOptions } from "./client.js";
+export { AretticApiError } from "./error.js";
+export type * from "./types.js";
+export type { WaitOptions } from "./waits.js";

@@ -1,0 +1,55 @@
+// Polling a job or an approval until it ends.
+
+import { AretticApiError } from "./error.js";
+import { sleep } from "./retries.js";
+import type { Wire } from "./wire.js";
+
+const FIRST_POLL_MS = 100;
+// A wait outlasts a restart of the server, but does not hang on one that is gone.
+const OUTAGE_PATIENCE_MS = 180_000;
+
+export interface WaitOptions<State> {
+  /** After this long the wait throws `timeout`, and what it waited for goes on. Default: never. */
+  timeoutMs?: number;
+  /** The longest pause between two polls. */
+  pollIntervalMs?: number;
+  /** Is given each state on the way. */
+  onPoll?: (state: State) => unknown;
+  /** Ends the wait with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+interface Watch<State> {
+  look: () => Promise<State>;
+  unfinished: string[];
+  defaultIntervalMs: number;
+}
+
+export async function poll<State extends { status: string }>(
+  wire: Wire,
+  { look, unfinished, defaultIntervalMs }: Watch<State>,
+  { timeoutMs = Infinity, pollIntervalMs = defaultIntervalMs, onPoll, signal }: WaitOptions<State>,
+): Promise<State> {
+  const deadline = Date.now() + timeoutMs;
+  let state = await look();
+  let answeredAt = Date.now();
+  await onPoll?.(state);
+  for (let pauseMs = FIRST_POLL_MS; unfinished.includes(state.status); pauseMs *= 2) {
+    const leftMs = deadline - Date.now();
+    if (leftMs <= 0) {
+      const message = `It is still ${state.status} after ${timeoutMs} ms. Wait again to go on.`;
+      throw wire.error("timeout", message, { retryable: true });
+    }
+    await sleep(Math.min(pauseMs, pollIntervalMs, leftMs), signal);
+    try {
+      state = await look();
+    } catch (error) {
+      const mayPass = error instanceof AretticApiError && error.retryable;
+      if (mayPass && Date.now() - answeredAt <= OUTAGE_PATIENCE_MS) continue;
+      throw error;
+    }
+    answeredAt = Date.now();
+    await onPoll?.(state);
+  }
+  return state;
+}

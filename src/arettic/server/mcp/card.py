@@ -33,7 +33,9 @@ def server_card(server: Server[Any], public_url: str) -> dict[str, Any]:
 
 def _stdio(public_url: str) -> dict[str, Any]:
     # A local server's clients share its machine, but seldom have its environment on their PATH.
-    command, *args = (sys.executable, "-m", "arettic") if is_local(public_url) else ("arettic",)
+    # -P keeps the modules in a client's working folder from being imported in place of ours.
+    local = (sys.executable, "-P", "-m", "arettic")
+    command, *args = local if is_local(public_url) else ("arettic",)
     return {
         "command": command,
         "args": [*args, "mcp"],

@@ -1,4 +1,4 @@
-"""`arettic connect`: an MCP client's configuration for this server."""
+"""`arettic connect` prints an MCP client's configuration, which may start `arettic mcp`."""
 
 import shlex
 import sys
@@ -9,7 +9,7 @@ import typer
 
 from arettic.cli.credentials import Credentials, WithTestKey, client_for, find_credentials
 from arettic.cli.groups import app
-from arettic.cli.output import AsJson, print_json
+from arettic.cli.output import AsJson, fail, print_json
 from arettic.cli.terminal import say
 
 
@@ -51,12 +51,37 @@ def connect(
         say("This is a live key, which spends credits. --test gives the free one.", err=True)
 
 
+@app.command()
+def mcp(test: WithTestKey = False) -> None:
+    """Serve the MCP tools on standard input and output, for a client that starts it."""
+    import asyncio
+
+    asyncio.run(_bridge(find_credentials(test=test, as_json=False)))
+
+
+async def _bridge(credentials: Credentials) -> None:
+    from arettic.cli.connect.upstream import Upstream
+
+    try:
+        upstream = Upstream(credentials)
+        greeting = await upstream.check_key()
+    except ValueError as error:
+        fail(str(error), as_json=False)
+
+    # The MCP library takes seconds to load, which a wrong key need not wait for.
+    from arettic.cli.connect.bridge import serve
+
+    async with upstream:
+        await serve(upstream, greeting)
+
+
 def _server_entry(client: McpClient, credentials: Credentials) -> dict[str, Any]:
     if client is McpClient.claude_desktop:
         # It cannot send a header, so it starts the bridge. Its PATH will not have `arettic`.
+        # -P keeps the modules in its working folder from being imported in place of ours.
         return {
             "command": sys.executable,
-            "args": ["-m", "arettic", "mcp"],
+            "args": ["-P", "-m", "arettic", "mcp"],
             "env": {"ARETTIC_API_URL": credentials.url, "ARETTIC_API_KEY": credentials.key},
         }
     over_http = {

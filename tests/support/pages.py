@@ -53,10 +53,11 @@ def changes_by(operator):
     return [change for change, _org, actor, _when in reversed(log) if actor == operator.email]
 
 
-def broken_links(visitor, start):
+def broken_links(visitor, start, *, within="/", see=id):
     """Walks every page that `start` leads to, and gives each link that lands on nothing.
 
     It fetches whatever the pages load too, and counts what would come from another host as broken.
+    It goes on only from pages whose path starts with `within`, and hands each of those to `see`.
     """
     site, seen, broken = visitor.server.url, {}, set()
     waiting = [(start, urljoin(site, start))]
@@ -69,7 +70,8 @@ def broken_links(visitor, start):
         if address not in seen:
             response = visitor.get(address)
             seen[address] = set(ID.findall(response.text)) if response.is_success else None
-            if _is_page(response):
+            if _is_page(response) and response.url.path.startswith(within):
+                see(response)
                 waiting += [(response.url.path, link) for link in _links(response, site)]
         if seen[address] is None or (fragment and unquote(fragment) not in seen[address]):
             broken.add((source, url.removeprefix(site)))

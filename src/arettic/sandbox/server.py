@@ -28,7 +28,7 @@ class Served:
 
 def environment(settings: Mapping[str, Any], prefix: str = PREFIX) -> dict[str, str]:
     """Nested settings as the variables that an operator would set."""
-    variables = {}
+    variables: dict[str, str] = {}
     for name, value in settings.items():
         if isinstance(value, Mapping):
             variables |= environment(value, f"{prefix}{name.upper()}__")

@@ -30,6 +30,9 @@ BACKLOG = 2048
 OPEN_FILES = 10_240
 # Longer than the clients' own idle timeouts, so that the server is not the one to hang up.
 KEEP_ALIVE_SECONDS = 75
+# A worker that is silent for longer is replaced. On a busy machine, starting takes more than the
+# 5 s that uvicorn allows, and no worker would ever serve.
+WORKER_SILENCE_SECONDS = 60
 # A purchase makes hundreds of short-lived objects. They are collected in larger rounds.
 GC_THRESHOLDS = 20_000, 20, 50
 
@@ -76,6 +79,7 @@ def serve(
             server_header=False,
             backlog=BACKLOG,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_worker_healthcheck=WORKER_SILENCE_SECONDS,
         )
         if workers > 1:
             Multiprocess(config, sockets=[listener]).run()

@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 JS := npm --prefix clients/js
 
+# The tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run demo test quick lint js-check clients generate conformance model planted-bugs chaos bench lock
 
 run: .venv/.run  ## Set everything up and serve.
@@ -35,9 +38,10 @@ clients: .venv/.dev clients/js/node_modules/.package-lock.json  ## Pack the clie
 	$(JS) run pack
 	$(BIN)/python -m build --wheel --no-isolation --outdir dist clients/python
 
-generate: .venv/.dev clients/js/node_modules/.package-lock.json  ## The SDKs' types, from the API.
+generate: .venv/.dev clients/js/node_modules/.package-lock.json  ## The SDKs' types, and the record of the API.
 	$(BIN)/python clients/python/generate_types.py
 	$(JS) run generate
+	$(BIN)/python -m tests.compatibility.surface
 
 conformance: .venv/.dev  ## The MCP conformance suite. Needs Node 22.
 	$(BIN)/python -m tests.mcp.conformance

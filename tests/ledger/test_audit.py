@@ -17,7 +17,7 @@ CORRUPTIONS = {
         "not the sum of its ledger entries",
     ),
     "a capture made smaller": (
-        "UPDATE transfers SET credits = credits - 1 WHERE kind = 'capture'",
+        "UPDATE transfers SET credits = credits - 1 WHERE kind = 'capture' AND credits > 1",
         "captures are not the attempts' charges",
     ),
     "a lost release": ("DELETE FROM transfers WHERE kind = 'release'", "lost or gained rows"),

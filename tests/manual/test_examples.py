@@ -49,12 +49,12 @@ def run(shared_servers, tmp_path):
     assert server.audit() == []
 
 
-@pytest.mark.parametrize("program", examples("python"))
+@pytest.mark.parametrize("program", [*examples("python")])
 def test_a_page_s_python_runs(run, program):
     run(sys.executable, "-c", program)
 
 
-@pytest.mark.parametrize("script", examples("bash"))
+@pytest.mark.parametrize("script", [*examples("bash")])
 def test_a_page_s_commands_run(run, script):
     need("curl")
     run("bash", "-c", STRICT_SHELL + script)

@@ -61,7 +61,7 @@ def test_metrics_follow_requests_purchases_and_the_outbox(own_server, engine):
 
     manual = (Path(__file__).parents[2] / "docs/self-hosting.md").read_text()
     shown = {re.sub("_(bucket|count|sum)$", "", sample.name) for sample in metric.samples}
-    assert shown == set(re.findall(r"^\| `(arettic_\w+)`", manual, re.MULTILINE))
+    assert shown == set(re.findall(r"`(arettic_\w+)`", manual))
 
 
 @pytest.mark.slow

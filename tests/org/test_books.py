@@ -8,6 +8,7 @@ import pytest
 
 from arettic.server.ledger.funding import grant_credits
 from tests.support.callers import credits, emails
+from tests.support.people import operator_of
 from tests.support.reading import download, every, problem
 from tests.support.server import Server
 from tests.support.stripe import StripeStandIn
@@ -44,7 +45,7 @@ def live_through_four_months(server, stripe):
         server.clock.stop_at("2031-01-01T00:00:00Z")
 
     dispute = org.post("/v1/org/disputes", receipt_id=disputed["receipt_id"], reason="bounced")
-    server.admin("dispute", "uphold", dispute["dispute_id"])
+    operator_of(server).post(f"/operator/disputes/{dispute['dispute_id']}", decision="uphold")
     stripe.send(checkout.refunded(50))
 
     server.clock.stop_at("2031-03-10T08:00:00Z")

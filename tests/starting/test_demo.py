@@ -19,7 +19,7 @@ def test_the_tour_makes_real_purchases_and_leaves_its_server_until_it_is_stopped
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*ARETTIC, "demo", "--keep", "--json"], env=env, **pipes) as demo:
         try:
-            seen = json.loads(demo.stdout.readline())
+            seen = json.loads("".join(iter(demo.stdout.readline, "}\n")) + "}")
             playing = os.environ | {"ARETTIC_DATA_DIR": seen["data_dir"]}
             buy = [*ARETTIC, "buy", "verify_email", "email=grace@example.com", "--json"]
             assert json.loads(subprocess.check_output(buy, env=playing))["status"] == "passed"

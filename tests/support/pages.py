@@ -84,7 +84,7 @@ def _is_page(response):
 
 def _links(response, site):
     """All but the links that a reader may choose to follow to another site."""
-    for element, _attribute, link, _at in html(response).iterlinks():
+    for element, attribute, link, _at in html(response).iterlinks():
         url = urljoin(str(response.url), link)
-        if element.tag != "form" and (element.tag != "a" or url.startswith(site)):
+        if not attribute.endswith("action") and (element.tag != "a" or url.startswith(site)):
             yield url

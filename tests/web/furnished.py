@@ -8,7 +8,7 @@ from tests.support.people import member_of
 
 
 def furnish(org, receiver, *, name="Lead research"):
-    """Gives the ids that routes take, by their names in a path. `name` is typed wherever it fits."""
+    """Gives the ids that routes take, by their names in a path. `name` goes wherever text can."""
     webhook = org.post("/v1/org/webhooks", url=receiver.url)
     agent = org.agent(name=name)
     batch = agent.buy(inputs=emails("ada", "hunter-unknown", "unknown"), fallback=True)

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.support.callers import Agent, credits, emails, error_code, http_client, unique
+from tests.support.callers import Agent, credits, emails, http_client, unique
 from tests.support.changes import actions
 from tests.support.pages import broken_links, follow, html, press, rows, text
 from tests.support.people import member_of, operator_of, owner_of
@@ -176,8 +176,9 @@ def test_roles_change_at_once_and_an_org_keeps_an_owner(org, owner, page):
 
     press(owner, promoted, "Leave")
     assert owner.get(home).status_code == 404
-    (his_own,) = html(promoted).xpath("//form[contains(@action, '/remove')][button='Remove']")
-    assert error_code(member.http.post(his_own.action, data=member.csrf)) == "invalid_input"
+    (own,) = html(promoted).xpath("//form[contains(@action, '/remove')][button='Remove']")
+    assert member.post(own.action).status_code == 403
+    assert member.get(f"{home}/agents/new").status_code == 200
 
 
 def test_without_stripe_the_page_says_to_ask_the_operator(page):
@@ -194,7 +195,7 @@ def test_a_member_is_offered_no_change(server, org):
         forms.update(form.action for form in sent)
 
     assert broken_links(member, f"/orgs/{org.id}", within="/orgs/", see=note_buttons) == []
-    assert forms == {"/sign-out"}
+    assert forms == {f"{server.url}/sign-out"}
 
 
 def test_every_page_opens_under_a_strict_policy_and_keeps_text_as_text(server):

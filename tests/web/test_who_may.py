@@ -14,6 +14,7 @@ from tests.support.changes import logged
 from tests.support.people import Visitor, member_of, operator_of, owner_of, sign_in
 from tests.support.receiver import WebhookReceiver
 from tests.support.server import Server
+from tests.support.stripe import StripeStandIn
 from tests.web.furnished import furnish
 
 # `~` stands for /orgs/{org_id}. A route for anyone may still ask for a token or a signature.
@@ -107,7 +108,8 @@ GOOD_FORM |= {"reason": "other", "role": "owner"}
 @pytest.fixture(scope="module")
 def org(new_database):
     with ExitStack() as stack:
-        org = Server(stack, new_database("sqlite"), metrics_token=TOKEN).org()
+        stripe = stack.enter_context(StripeStandIn()).settings
+        org = Server(stack, new_database("sqlite"), metrics_token=TOKEN, stripe=stripe).org()
         org.ids = furnish(org, stack.enter_context(WebhookReceiver()))
         yield org
 

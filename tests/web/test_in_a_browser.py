@@ -70,7 +70,7 @@ def test_an_owners_first_day(server, browser):
         click(page, "Join the waitlist")
         expect(main).to_contain_text("You are on the waitlist")
         console.goto("/operator/waitlist")
-        console.get_by_role("row", name=email).get_by_role("button", name="Admit").click()
+        console.get_by_role("row", name=email).get_by_role("button", name="Let in").click()
 
         page.goto(emailed_link(server, email, "/sign-in"))
         page.get_by_label("Email").fill(email)

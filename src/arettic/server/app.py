@@ -48,6 +48,8 @@ def build_app(services: Services) -> FastAPI:
         lifespan=lifespan,
         openapi_url=None,
         redirect_slashes=False,
+        # Its records would hold paths and exceptions' messages, which the log is careful to omit.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     handle_refusals(app, services.settings.public_url)
     site.install(app, services)

@@ -1,16 +1,11 @@
 """Finds out whose key a request to `/v1` or `/mcp` carries, and counts it against their limit."""
 
-import math
-import time
-
 from cachetools import TTLCache
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from arettic.server.accounts.callers import Caller, identify
 from arettic.server.accounts.keys import hash_secret
+from arettic.server.doors.rates import RateLimit
 from arettic.server.errors import Code, Refusal
 from arettic.server.services import Services
 
@@ -27,8 +22,7 @@ class Keys:
         self._app = app
         self._store = services.store
         self._known = TTLCache[str, Caller](KEY_CACHE_SIZE, KEY_CACHE_SECONDS)
-        self._limit = RateLimitItemPerMinute(services.settings.limits.requests_per_minute)
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._limit = RateLimit(services.settings.limits.requests_per_minute, seconds=60)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -50,16 +44,15 @@ class Keys:
         return caller
 
     def _count(self, scope: Scope, caller: Caller, door: str) -> None:
-        allowed = self._limiter.hit(self._limit, door, caller.key_id)
-        resets_at, remaining = self._limiter.get_window_stats(self._limit, door, caller.key_id)
-        quota, wait = self._limit.amount, max(1, math.ceil(resets_at - time.time()))
+        window = self._limit.hit((door, caller.key_id))
+        quota, wait = self._limit.hits, window.seconds_left
         scope["answer_headers"] += [
             (b"ratelimit-limit", b"%d" % quota),
-            (b"ratelimit-remaining", b"%d" % remaining),
+            (b"ratelimit-remaining", b"%d" % max(0, window.left)),
             (b"ratelimit-reset", b"%d" % wait),
             (b"ratelimit-policy", b"%d;w=60" % quota),
         ]
-        if not allowed:
+        if window.left < 0:
             raise Refusal(
                 Code.rate_limited,
                 f"A key can make {quota} requests a minute to /{door}. Retry in {wait} s.",

@@ -1,25 +1,16 @@
 """Adds settlements to the daily totals."""
 
-from sqlalchemy import text
-
 from arettic.server.clock import start_of_day
-from arettic.server.purchases.tables import Attempt, DailyUsage, Purchase
-from arettic.server.store import Tx
-from arettic.server.store.prepared import Prepared
+from arettic.server.purchases.tables import Attempt, DailyUsage, Purchase, daily_usage
+from arettic.server.store import Tx, writes
 
-# Both databases speak this upsert, but SQLAlchemy has a separate construct for each.
-_ADD = Prepared(
-    text(
-        "INSERT INTO daily_usage"
-        " (org_id, day, agent_id, tool_id, charged, released, charged_count, failed_count)"
-        " VALUES (:org_id, :day, :agent_id, :tool_id,"
-        " :charged, :released, :charged_count, :failed_count)"
-        " ON CONFLICT (org_id, day, agent_id, tool_id) DO UPDATE SET"
-        " charged = daily_usage.charged + excluded.charged,"
-        " released = daily_usage.released + excluded.released,"
-        " charged_count = daily_usage.charged_count + excluded.charged_count,"
-        " failed_count = daily_usage.failed_count + excluded.failed_count"
-    )
+_ADD = writes.insert(
+    daily_usage.table,
+    on_conflict="ON CONFLICT (org_id, day, agent_id, tool_id) DO UPDATE SET"
+    " charged = daily_usage.charged + excluded.charged,"
+    " released = daily_usage.released + excluded.released,"
+    " charged_count = daily_usage.charged_count + excluded.charged_count,"
+    " failed_count = daily_usage.failed_count + excluded.failed_count",
 )
 
 
@@ -38,4 +29,4 @@ class Usage:
         row.failed_count += attempt.status == "failed"
 
     def write(self, tx: Tx) -> None:
-        _ADD.run_for_each(tx, self._rows.values())
+        _ADD.run(tx, self._rows.values())

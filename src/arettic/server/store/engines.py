@@ -9,6 +9,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_
 
 from arettic.server.errors import StartupError
 from arettic.server.settings import Settings
+from arettic.server.store.driver import run_on_driver
 
 SQLITE_FILE = "arettic.db"
 POOL_SIZE = 12
@@ -45,7 +46,7 @@ def open_engine(settings: Settings) -> Engine:
 def begin(engine: Engine, *, writing: bool) -> Iterator[Connection]:
     with engine.begin() as connection:
         if connection.dialect.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+            run_on_driver(connection, "BEGIN IMMEDIATE" if writing else "BEGIN")
         elif not writing:
             # A reader holds no row lock, so it may take its time.
             connection.exec_driver_sql(

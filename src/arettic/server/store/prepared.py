@@ -4,8 +4,7 @@ SQLAlchemy spends longer on a statement's parameters and result than SQLite does
 These skip that work, so their columns must be of types that the drivers take as they are.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from operator import attrgetter
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import orjson
@@ -16,6 +15,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
+from arettic.server.store.driver import run_on_driver
 from arettic.server.store.transaction import Tx
 
 
@@ -30,13 +30,7 @@ class Prepared:
     def rows(self, tx: Tx, **values: str | int | Collection[str]) -> Sequence[Sequence[Any]]:
         sql, names = self._compiled[tx.connection.dialect.name]
         parameters = tuple(_as_parameter(values[name]) for name in names)
-        return tx.connection.exec_driver_sql(sql, parameters).all()
-
-    def run_for_each(self, tx: Tx, records: Iterable[object]) -> None:
-        """Runs once a record, taking each parameter from the attribute of its name."""
-        sql, names = self._compiled[tx.connection.dialect.name]
-        if parameters := list(map(attrgetter(*names), records)):
-            tx.connection.exec_driver_sql(sql, parameters)
+        return run_on_driver(tx.connection, sql, parameters)
 
 
 def _as_parameter(value: str | int | Collection[str]) -> str | int:

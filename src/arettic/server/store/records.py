@@ -13,13 +13,13 @@ from sqlalchemy import (
     LargeBinary,
     Select,
     Table,
-    bindparam,
     select,
     text,
 )
 from sqlalchemy.schema import SchemaItem
 from sqlalchemy.types import TypeEngine
 
+from arettic.server.store import writes
 from arettic.server.store.columns import Id, metadata
 from arettic.server.store.prepared import Prepared
 from arettic.server.store.transaction import Tx
@@ -60,23 +60,15 @@ class Records(Generic[R]):
         )
         self.c = self.table.c
         self._record = record
-        self._insert = Prepared(self.table.insert().inline())
-        self._update = (
-            Prepared(
-                self.table.update()
-                .where(*(self.c[field] == bindparam(field) for field in key))
-                .values({field: bindparam(field) for field in changing})
-            )
-            if changing
-            else None
-        )
+        self._insert = writes.insert(self.table)
+        self._update = writes.update(self.table, changing) if changing else None
 
     def insert(self, tx: Tx, records: Iterable[R]) -> None:
-        self._insert.run_for_each(tx, records)
+        self._insert.run(tx, records)
 
     def update(self, tx: Tx, records: Iterable[R]) -> None:
         assert self._update, "these records do not change"
-        self._update.run_for_each(tx, records)
+        self._update.run(tx, records)
 
     def select(self, *conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
         return select(self.table).where(*conditions)

@@ -13,7 +13,6 @@ from arettic.server.fields import AnEmail
 from arettic.server.operations.welcome import email_sign_in_link
 from arettic.server.web import cookies
 from arettic.server.web.access import Anyone, SignedIn
-from arettic.server.web.throttle import FORMS_FROM_A_CLIENT, LINKS_FOR_AN_ADDRESS
 from arettic.server.web.visit import Visit
 
 # A browser reads `//host` and `/\host` as another site.
@@ -32,7 +31,7 @@ async def ask_for_link(visit: Anyone) -> Response:
     with visit.trying():
         _count_client(visit)
         email = visit.parse(AnEmail).email
-        visit.site.throttle.count(LINKS_FOR_AN_ADDRESS, email, too_many="links for this address")
+        visit.site.throttles.links_for_an_address.count(email)
         wanted = visit.fields.get("next", "/")
         destination = wanted if _OUR_PATH.fullmatch(wanted) else "/"
         await visit.store.write(email_sign_in_link, email=email, destination=destination)
@@ -94,4 +93,4 @@ async def signed_in(visit: Visit, session_token: str, destination: str) -> Respo
 
 def _count_client(visit: Visit) -> None:
     host = visit.request.client.host if visit.request.client else ""
-    visit.site.throttle.count(FORMS_FROM_A_CLIENT, host, too_many="tries from your network")
+    visit.site.throttles.forms_from_a_client.count(host)

@@ -9,12 +9,12 @@ from arettic.server.web.operator import routes as operator
 from arettic.server.web.owner import routes as owner
 from arettic.server.web.public import routes as public
 from arettic.server.web.templating import STATIC, load_templates
-from arettic.server.web.throttle import Throttle
+from arettic.server.web.throttle import Throttles
 from arettic.server.web.visit import Site
 
 
 def install(app: FastAPI, services: Services) -> None:
-    app.state.site = Site(services, load_templates(services.settings), Throttle())
+    app.state.site = Site(services, load_templates(services.settings), Throttles())
     for pages in (sign_in, approve, home, owner, operator, public):
         app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -1,29 +1,29 @@
-"""Bounds how much mail a page can be made to send. Each process keeps its own count."""
+"""Bounds how much mail a page can be made to send."""
 
 import math
-import time
 
-from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
-
+from arettic.server.doors.rates import RateLimit
 from arettic.server.errors import Code, Refusal
-
-LINKS_FOR_AN_ADDRESS = RateLimitItemPerMinute(5, 15)
-FORMS_FROM_A_CLIENT = RateLimitItemPerMinute(30, 5)
-INVITATIONS_BY_A_PERSON = RateLimitItemPerHour(50)
 
 
 class Throttle:
-    def __init__(self) -> None:
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+    def __init__(self, hits: int, *, minutes: int, of_what: str) -> None:
+        self._limit = RateLimit(hits, seconds=60 * minutes)
+        self._of_what = of_what
 
-    def count(self, limit: RateLimitItem, who: str, *, too_many: str) -> None:
-        if not self._limiter.hit(limit, who):
-            resets_at, _ = self._limiter.get_window_stats(limit, who)
-            seconds = max(1, math.ceil(resets_at - time.time()))
+    def count(self, who: str) -> None:
+        window = self._limit.hit(who)
+        if window.left < 0:
+            seconds = window.seconds_left
             raise Refusal(
                 Code.rate_limited,
-                f"Too many {too_many}. Try again in {math.ceil(seconds / 60)} min.",
+                f"Too many {self._of_what}. Try again in {math.ceil(seconds / 60)} min.",
                 retry_after_seconds=seconds,
             )
+
+
+class Throttles:
+    def __init__(self) -> None:
+        self.links_for_an_address = Throttle(5, minutes=15, of_what="links for this address")
+        self.forms_from_a_client = Throttle(30, minutes=5, of_what="tries from your network")
+        self.invitations_by_a_person = Throttle(50, minutes=60, of_what="invitations")

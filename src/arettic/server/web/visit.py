@@ -18,7 +18,7 @@ from arettic.server.fields import Model, parse
 from arettic.server.services import Services
 from arettic.server.store.paging import Paging
 from arettic.server.web import cookies, forgery
-from arettic.server.web.throttle import Throttle
+from arettic.server.web.throttle import Throttles
 
 NOTICE_SECONDS = 60
 PAGE_HEADERS = {
@@ -37,7 +37,7 @@ PAGE_HEADERS = {
 class Site:
     services: Services
     templates: Environment
-    throttle: Throttle
+    throttles: Throttles
 
 
 class Visit:

@@ -9,7 +9,6 @@ from arettic.server.accounts.tables import Role
 from arettic.server.fields import Request
 from arettic.server.operations import welcome
 from arettic.server.web.access import Member, Owner
-from arettic.server.web.throttle import INVITATIONS_BY_A_PERSON
 from arettic.server.web.visit import OrgVisit
 
 router = APIRouter()
@@ -32,7 +31,7 @@ async def show_members(visit: Member) -> Response:
 async def invite(visit: Owner) -> Response:
     with visit.trying():
         asked = visit.parse(NewInvitation)
-        visit.site.throttle.count(INVITATIONS_BY_A_PERSON, visit.actor, too_many="invitations")
+        visit.site.throttles.invitations_by_a_person.count(visit.actor)
         await visit.store.write(welcome.invite, org_id=visit.org_id, asked=asked, actor=visit.actor)
         return _back(visit, f"An invitation is on its way to {asked.email}.")
     return await show_members(visit)

@@ -54,8 +54,8 @@ def _schemas(public_url: str) -> Mapping[str, Json]:
         for name, (model, description) in MODELS.items()
     }
     for name, task in TASK_TYPES.items():
-        described[f"{name}-input"] = task.input_schema, f"One input of a {name} tool."
-        described[f"{name}-result"] = task.result_schema, f"One result of a {name} tool."
+        described[f"{name}-input"] = task.input_schema, f"One input for {name}."
+        described[f"{name}-result"] = task.result_schema, f"One result of {name}."
     return {
         name: {
             "$schema": GenerateJsonSchema.schema_dialect,

@@ -2,13 +2,15 @@
 
 import resource
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, select, text
 
 from arettic.server.doors.front import MAX_BODY_BYTES
+from arettic.server.ledger.books import Books
 from arettic.server.schema import declared_schema
 from tests.support.callers import emails, error_code, unique
 from tests.support.databases import SECRET_KEY
@@ -47,6 +49,21 @@ def test_an_org_that_overloads_the_server_is_refused_and_others_are_not(sqlite_s
         assert sqlite_server.http.get("/healthz").is_success
     wait_until(lambda: greedy.http.get("/v1/balance").is_success)
     assert greedy.balance()["spent"] == 0
+
+
+def test_on_postgresql_a_wait_for_one_orgs_lock_stalls_no_other(shared_servers):
+    server = shared_servers("postgresql")
+    locked, other = server.org().agent(), server.org().agent()
+    long_wait = text(
+        "SELECT count(*) FROM pg_locks WHERE waitstart < clock_timestamp() - interval '0.3 s'"
+    )
+    with ThreadPoolExecutor(1) as thread, server.store.transaction() as tx:
+        Books(tx, [locked.org.id])
+        waiting = thread.submit(locked.buy)
+        wait_until(lambda: tx.execute(long_wait).scalar())
+        assert other.buy()["status"] == "passed"
+        assert not waiting.done()
+    assert waiting.result()["status"] == "passed"
 
 
 def test_free_requests_store_nothing_unless_a_quota_counts_them(server, org, agent):

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextvars
+import math
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from typing import Any, TypeAlias, TypeVar
@@ -20,6 +22,7 @@ ListFunction: TypeAlias = Callable[[Tx, Sequence[Unit]], Sequence[T | Refusal]]
 Waiting: TypeAlias = list[tuple[Any, asyncio.Future[Any]]]
 
 MAX_BATCH_UNITS = 128
+SLOW_BATCH_SECONDS = 0.25
 
 
 class Batcher:
@@ -30,6 +33,11 @@ class Batcher:
         self._draining: asyncio.Task[None] | None = None
         # While a batch is overdue, no one is made to queue behind it.
         self._is_stuck = False
+        self._running_since = math.inf
+
+    @property
+    def is_slow(self) -> bool:
+        return time.monotonic() - self._running_since > SLOW_BATCH_SECONDS
 
     def submit(self, function: ListFunction[Unit, T], unit: Unit) -> asyncio.Future[T]:
         if self._is_stuck:
@@ -52,13 +60,14 @@ class Batcher:
                 if rest:
                     self._queues[function] = rest  # At the back, so that functions take turns.
                 units = [unit for unit, _ in batch]
+                self._running_since = time.monotonic()
                 running = loop.run_in_executor(self._executor, self._answer, function, units)
                 overdue = loop.call_later(PATIENCE_SECONDS, self._stop_waiting, batch)
                 _hand_out(batch, await running)
                 overdue.cancel()
                 self._is_stuck = False
         finally:
-            self._draining = None
+            self._draining, self._running_since = None, math.inf
 
     def _stop_waiting(self, batch: Waiting) -> None:
         self._is_stuck = True

@@ -25,8 +25,9 @@ T = TypeVar("T")
 Unit = TypeVar("Unit")
 
 READER_THREADS = 4
-# SQLite has one writer. On PostgreSQL, a wait for one org's lock stalls only its own lane.
-POSTGRESQL_LANES = 2
+# All orgs share one lane, since larger batches cost less. On PostgreSQL, while that lane waits for
+# some org's lock, they are spread over spare ones, of which that org can stall only its own.
+POSTGRESQL_SPARE_LANES = 2
 POSTGRESQL_OTHER_WRITERS = 4
 
 log = structlog.get_logger()
@@ -46,10 +47,9 @@ class Store:
         self.engine = open_engine(settings)
 
         on_postgresql = settings.database_url is not None
-        lanes = [
-            ThreadPoolExecutor(1, "writer") for _ in range(POSTGRESQL_LANES if on_postgresql else 1)
-        ]
-        self._batchers = [Batcher(self._run_writing, lane) for lane in lanes]
+        spares = POSTGRESQL_SPARE_LANES if on_postgresql else 0
+        lanes = [ThreadPoolExecutor(1, "writer") for _ in range(1 + spares)]
+        self._lane, *self._spare_lanes = (Batcher(self._run_writing, lane) for lane in lanes)
         self._writers = (
             ThreadPoolExecutor(POSTGRESQL_OTHER_WRITERS, "writer") if on_postgresql else lanes[0]
         )
@@ -86,7 +86,10 @@ class Store:
 
     async def batched(self, function: ListFunction[Unit, T], unit: Unit, *, org_id: str) -> T:
         """Runs `function` on `unit` and on whatever else has queued for it, in one commit."""
-        return await self._batchers[hash(org_id) % len(self._batchers)].submit(function, unit)
+        lane = self._lane
+        if lane.is_slow and self._spare_lanes:
+            lane = self._spare_lanes[hash(org_id) % len(self._spare_lanes)]
+        return await lane.submit(function, unit)
 
     async def batched_read(self, function: ListFunction[Unit, T], unit: Unit) -> T:
         return await self._read_batcher.submit(function, unit)

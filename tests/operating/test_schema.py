@@ -45,13 +45,17 @@ def test_a_database_from_a_newer_release_is_left_alone(new_database, engine):
     assert "newer Arettic" in refusal(database, "audit")
 
 
-@pytest.mark.parametrize("table", ["transfers", "receipts", "refunds", "changes"])
-@pytest.mark.parametrize("change", ["UPDATE {} SET org_id = org_id", "DELETE FROM {}"])
-def test_the_database_refuses_to_rewrite_history(server, agent, table, change):
+def test_the_database_refuses_to_rewrite_history(server, agent):
     dispute = agent.post("/v1/disputes", receipt_id=agent.buy()["receipt_id"], reason="bounced")
     server.admin("dispute", "uphold", dispute["dispute_id"])
-    with pytest.raises(exc.IntegrityError, match="append-only"), server.store.transaction() as tx:
-        tx.execute(text(change.format(table)))
+    tables = [table for table in declared_schema().sorted_tables if table.info.get("append_only")]
+    assert {table.name for table in tables} >= {"transfers", "receipts"}
+    for table in tables:
+        column = table.c[0]
+        for change in (table.update().values({column: column}), table.delete()):
+            refused = pytest.raises(exc.IntegrityError, match="append-only")
+            with refused, server.store.transaction() as tx:
+                tx.execute(change)
 
 
 def test_the_database_refuses_a_wallet_that_does_not_add_up(server, org):

@@ -8,12 +8,12 @@ import pytest
 
 from tests.support.callers import Agent, credits, emails, http_client, unique
 from tests.support.changes import actions
+from tests.support.furnished import furnish
 from tests.support.pages import broken_links, follow, html, press, rows, text
 from tests.support.people import member_of, operator_of, owner_of
 from tests.support.receiver import WebhookReceiver
 from tests.support.together import calls_about
 from tests.support.waiting import wait_until
-from tests.web.furnished import furnish
 
 
 @pytest.fixture

@@ -13,11 +13,11 @@ from playwright.sync_api import expect
 
 from tests.support.browser import NARROW, WIDE, chromium, tab
 from tests.support.callers import Agent, emails, unique
+from tests.support.furnished import furnish
 from tests.support.people import emailed_link, operator_of
 from tests.support.receiver import WebhookReceiver
 from tests.support.server import Server
 from tests.support.stripe import StripeStandIn
-from tests.web.furnished import furnish
 
 pytestmark = pytest.mark.slow
 
@@ -82,7 +82,7 @@ def test_an_owners_first_day(server, browser):
 
         click(page, "Create an agent", "link")
         page.get_by_label("Name").fill("Scout")
-        page.get_by_label("Live").check()
+        page.get_by_role("radio", name="Live").check()
         page.get_by_label("Approval threshold").fill("0.01")
         click(page, "Create agent")
         key = page.locator(".snippet pre").first.inner_text()

@@ -11,11 +11,11 @@ from arettic.server.app import build_app
 from arettic.server.services import Services
 from tests.support.callers import error_code, http_client
 from tests.support.changes import logged
+from tests.support.furnished import furnish
 from tests.support.people import Visitor, member_of, operator_of, owner_of, sign_in
 from tests.support.receiver import WebhookReceiver
 from tests.support.server import Server
 from tests.support.stripe import StripeStandIn
-from tests.web.furnished import furnish
 
 # `~` stands for /orgs/{org_id}. A route for anyone may still ask for a token or a signature.
 TABLE = {

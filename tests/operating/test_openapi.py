@@ -43,9 +43,7 @@ def test_no_request_gets_a_fault_or_an_answer_outside_its_schema(server, operati
     cases = st.one_of([described.as_strategy(generation_mode=mode) for mode in modes])
 
     @settings(max_examples=settings().max_examples // 5, suppress_health_check=list(HealthCheck))
-    @given(
-        st.one_of([described.as_strategy(generation_mode=mode) for mode in modes]), st.booleans()
-    )
+    @given(cases, st.booleans())
     def try_one(case, with_real_ids):
         # With made-up ids alone, it would see little but `not_found`.
         for fields in (case.path_parameters, case.body) if with_real_ids else ():

@@ -94,4 +94,6 @@ def test_the_manual_names_every_setting():
                 if isinstance(kind, type) and issubclass(kind, BaseModel):
                     yield from names(kind)
 
-    assert [name for name in names(Settings) if not re.search(rf"(?m)(^|[`._]){name}\b", manual)] == []
+    assert [
+        name for name in names(Settings) if not re.search(rf"(?m)(^|[`._]){name}\b", manual)
+    ] == []

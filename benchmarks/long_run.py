@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks.figures import Figure
 from benchmarks.load import buy
+from benchmarks.pages import slowest_page
 from benchmarks.purchases import CONNECTIONS, in_turns, rate_ratio
 from benchmarks.rig import Broker, Rig, vendor
 
@@ -30,7 +31,8 @@ def long_run(rig: Rig) -> Iterator[Figure]:
             basis = f"{busy:.2f} and {calm:.2f} s in {IDLE_SECONDS} s"
             yield Figure("idle CPU, full / empty", busy / calm, basis, at_most=1.25)
             runs = in_turns(rig, {"full": buyer, "empty": empty.agents()})
-    yield rate_ratio("purchases, full / empty", runs["full"], runs["empty"], at_least=0.8)
+            yield rate_ratio("purchases, full / empty", runs["full"], runs["empty"], at_least=0.8)
+            yield slowest_page(full, empty)
 
 
 def _idle_cpu_seconds(*brokers: Broker) -> list[float]:

@@ -30,6 +30,7 @@ from tests.support.waiting import wait_until
 PLENTY = 10**9
 LIMITS = dict.fromkeys(("requests_per_minute", "provider_daily_items", "org_daily_items"), PLENTY)
 ACTOR = "benchmark"
+OWNER = "owner@example.com"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,7 @@ class Broker:
         keys = []
         with self.store.transaction() as tx:
             for _ in range(orgs):
-                org = create_org(tx, NewOrg(name="Buyer", owner="owner@example.com"), actor=ACTOR)
+                org = create_org(tx, NewOrg(name="Buyer", owner=OWNER), actor=ACTOR)
                 grant_credits(tx, org_id=org.id, credits=PLENTY, actor=ACTOR)
                 keys.append(create_agent(tx, org_id=org.id, asked=asked, actor=ACTOR)[1])
         return Target(self.url, keys)

@@ -54,6 +54,8 @@ def problems(task_type, raw):
         ("first_name", "D’Arcy", "D’Arcy"),
         ("first_name", "علی\u200cرضا", "علی\u200cرضا"),
         ("first_name", "unknown", "unknown"),
+        ("first_name", "Lila 👩🏽\u200d🔧 ✅", "Lila"),
+        ("first_name", "☁\ufe0fZoë | Hiring", "Zoë"),
         ("linkedin_url", "uk.linkedin.com/in/Ada-L/?trk=x", "https://www.linkedin.com/in/ada-l"),
         ("linkedin_url", "linkedin.com/in/josé", "https://www.linkedin.com/in/jos%C3%A9"),
         ("linkedin_url", "linkedin.com/in/ACoAAB1x", "https://www.linkedin.com/in/ACoAAB1x"),
@@ -92,6 +94,13 @@ def test_a_full_name_becomes_first_and_last(full_name, first, last):
     assert clean("full_name", full_name) == expected
 
 
+@pytest.mark.parametrize(
+    "typed", ["Ada Lovelace 🚀", "🇬🇧 Ada Lovelace", "Ada⭐Lovelace", "Ada Lovelace | CTO, Acme"]
+)
+def test_what_decorates_a_name_in_a_profile_is_not_part_of_it(typed):
+    assert clean("full_name", typed) == clean("full_name", "Ada Lovelace")
+
+
 def test_first_and_last_name_win_over_a_full_name():
     task = TASK_TYPES["find_email"]
     assert task.clean(task.example | {"full_name": "Cher"}) == task.example
@@ -117,6 +126,7 @@ def test_first_and_last_name_win_over_a_full_name():
         ("first_name", "A\x00da", "control"),
         ("first_name", "A\ud800", "Unicode"),
         ("first_name", "N/A", "placeholder"),
+        ("first_name", "🚀", "placeholder"),
         ("first_name", "a" * 101, "100"),
         ("full_name", "Cher", "first and a last"),
         ("linkedin_url", "https://www.linkedin.com/company/acme", "profile"),

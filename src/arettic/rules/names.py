@@ -2,7 +2,7 @@
 
 import re
 
-from arettic.rules.text import clean_text, words
+from arettic.rules.text import clean_text, tidy, words
 
 MAX_NAME_LENGTH = 100
 # A name is short for another if it starts it and leaves out this much: Dan, but not Paul(a).
@@ -26,11 +26,15 @@ _SAME_GIVEN_NAME = tuple(frozenset(group.split()) for group in (
 ))  # fmt: skip
 
 _ASIDE = re.compile(r"\([^()]*\)")
+# An emoji, with the joiners, selectors and tags that build one from several characters.
+_EMOJI = re.compile(
+    "[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\u200d\ufe0e\ufe0f\U000e0020-\U000e007f]*"
+)
 _UMLAUT = re.compile("(?<=[aou])e")
 
 
 def clean_name(value: object) -> str:
-    name = clean_text(value, limit=MAX_NAME_LENGTH)
+    name = _undecorated(clean_text(value, limit=MAX_NAME_LENGTH))
     # "Unknown", "Null" and "Na" can be names, so only this placeholder is refused.
     if name.lower().lstrip("#") == "n/a" or not any(map(str.isalnum, name)):
         raise ValueError("must be a name, not a placeholder")
@@ -38,9 +42,14 @@ def clean_name(value: object) -> str:
 
 
 def clean_full_name(value: object) -> str:
-    name = clean_text(value, limit=2 * MAX_NAME_LENGTH)
+    name = _undecorated(clean_text(value, limit=2 * MAX_NAME_LENGTH))
     split_name(name)
     return name
+
+
+def _undecorated(name: str) -> str:
+    """Without what people add to their names in profiles: emoji, and a slogan after a bar."""
+    return tidy(_EMOJI.sub(" ", name.partition("|")[0]))
 
 
 def split_name(full_name: str) -> tuple[str, str]:

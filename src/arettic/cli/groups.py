@@ -1,8 +1,31 @@
 """The groups that commands belong to."""
 
+from typing import Any
+
 import typer
+from typer.core import TyperGroup
+
+from arettic.cli.output import print_error
+
+
+class _Root(TyperGroup):
+    """Answers `--json` with an object even when the arguments cannot be parsed."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.meta["as_json"] = "--json" in args
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except typer.TyperException as error:
+            if ctx.meta["as_json"]:
+                print_error("invalid_input", error.format_message())
+            raise
+
 
 app = typer.Typer(
+    cls=_Root,
     help="Buy data, and pay only for results that pass a published check.",
     no_args_is_help=True,
     add_completion=False,

@@ -13,6 +13,10 @@ def print_json(value: Mapping[str, Any]) -> None:
     typer.echo(json.dumps(value, indent=2))
 
 
+def print_error(code: str, message: str) -> None:
+    print_json({"error": {"code": code, "message": message}})
+
+
 def report(fields: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
     if as_json:
         print_json(fields)
@@ -23,6 +27,6 @@ def report(fields: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
 def fail(message: str, *, as_json: bool, code: str = "invalid_input") -> NoReturn:
     """Ends the command with status 1."""
     if as_json:
-        print_json({"error": {"code": code, "message": message}})
+        print_error(code, message)
     typer.echo(f"Error: {message}", err=True)
     raise typer.Exit(1)

@@ -8,6 +8,7 @@ import typer
 from arettic.cli.groups import admin_approval, admin_dispute
 from arettic.cli.operating import AnId, transaction
 from arettic.cli.output import AsJson, report
+from arettic.cli.terminal import amount
 
 Note = Annotated[str, typer.Option(help="A few words for whoever asked.")]
 
@@ -86,7 +87,5 @@ def _decide_dispute(dispute_id: str, *, uphold: bool, note: str, as_json: bool) 
     with transaction(as_json=as_json) as tx:
         note = parse(ANote, {"note": note}).note
         decided = decide(tx, dispute_id=dispute_id, uphold=uphold, note=note, actor=OPERATOR)
-    sentence = (
-        f"The dispute is {decided['status']}; {decided['refunded']['credits']} credits go back."
-    )
-    report(decided, sentence, as_json=as_json)
+    outcome = f"the org gets back {amount(decided['refunded'])}" if uphold else "the charge stands"
+    report(decided, f"The dispute is {decided['status']}: {outcome}.", as_json=as_json)

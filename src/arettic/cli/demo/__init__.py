@@ -64,7 +64,8 @@ In another terminal, try:
   {arettic} buy verify_email email=catchall@example.com
   {arettic} connect claude-code
 
-A simulated vendor acts on a word in the input: notfound, unknown, catchall, invalid, error."""
+A simulated vendor acts on these words: notfound, unknown, catchall, invalid, error.
+Put one before an address's @, in find_email's first name, or first in enrich_company's domain."""
     with suppress(KeyboardInterrupt):
         say(invitation, err=as_json)
         stage.server.process.wait()

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 JS := npm --prefix clients/js
+TESTS ?= $(addprefix tests/,rules purchases approvals disputes ledger compatibility)
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -16,8 +17,8 @@ demo: .venv/.run  ## A tour, with simulated vendors.
 test: lint js-check  ## Every check that CI runs.
 	$(BIN)/pytest -n 2
 
-quick: lint  ## For everyday work: SQLite only, and no test that is marked slow.
-	$(BIN)/pytest -n 2 -m "not slow" -k "not postgresql"
+quick: lint  ## For everyday work: the money path, or TESTS=..., on SQLite and without slow tests.
+	$(BIN)/pytest -n 2 -m "not slow" -k "not postgresql" $(TESTS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

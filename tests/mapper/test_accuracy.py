@@ -51,6 +51,7 @@ def test_every_task_type_is_learnt_and_measured(held_out):
     assert set(LABELS) == {label for label, _ in held_out} == {OUT_OF_SCOPE, *TASK_TYPES}
 
 
+@pytest.mark.slow
 def test_the_shipped_weights_are_what_training_gives():
     shipped, trained = shipped_model().weights, train(read_examples()).weights
     zeros = (0,) * len(LABELS)

@@ -40,9 +40,10 @@ def test_settings_are_read_as_people_save_and_type_them(load):
         PRIVATE_NETWORKS="10.0.0.0/8, 192.168.1.5,",
         PROVIDERS__HUNTER__API_KEY=" key\n",
         VERIFIER="",
+        LOG_LEVEL="DEBUG",
         API_KEY="the clients' own business",
     )
-    assert settings.public_url == "https://arettic.test"
+    assert (settings.public_url, settings.log_level) == ("https://arettic.test", "debug")
     assert list(map(str, settings.private_networks)) == ["10.0.0.0/8", "192.168.1.5/32"]
     assert (settings.providers["hunter"].key, settings.verifier) == ("key", None)
 

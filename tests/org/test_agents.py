@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.callers import Agent, credits, emails, error_code
+from tests.support.callers import Agent, Org, credits, emails, error_code
 from tests.support.changes import logged
 from tests.support.reading import every, problem
 from tests.support.together import all_at_once
@@ -106,3 +106,13 @@ def test_a_revoked_agent_is_stopped_for_good_and_its_receipts_stay(org, agent):
     assert error_code(org.http.patch(path, json={"budget": 1})) == "forbidden"
     assert org.get(AGENTS)["agents"] == [revoked]
     assert org.get(f"/v1/org/receipts/{receipt_id}")["receipt_id"] == receipt_id
+
+
+def test_an_operator_can_type_a_word_in_any_case(server):
+    made = server.admin("org", "create", "Acme", "--owner", "ada@acme.test", "--plan", "PRO")
+    org = Org(server, made["org_id"], made["org_key"], None)
+    server.admin("agent", "create", org.id, "Scout", "--mode", "Live", "--threshold", "NEVER")
+    (agent,) = org.get("/v1/org/agents")["agents"]
+    assert (agent["mode"], agent["threshold"]) == ("live", "never")
+    assert org.get("/v1/org/balance")["plan"] == "pro"
+    assert server.admin("org", "plan", org.id, "Max")["plan"] == "max"

@@ -62,7 +62,8 @@ def change_plan(
     from arettic.server.fields import parse
 
     with transaction(as_json=as_json) as tx:
-        set_plan(tx, org_id=org_id, plan=parse(NewPlan, {"plan": plan}).plan, actor=OPERATOR)
+        plan = parse(NewPlan, {"plan": plan}).plan
+        set_plan(tx, org_id=org_id, plan=plan, actor=OPERATOR)
     report({"org_id": org_id, "plan": plan}, f"The org is now on {plan}.", as_json=as_json)
 
 

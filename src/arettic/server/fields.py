@@ -54,6 +54,7 @@ def text_up_to(characters: int, *, at_least: int = 1) -> StringConstraints:
 # These go last in an `Annotated`, after the bounds, so that the bounds reach the JSON Schema.
 STORABLE = BeforeValidator(_storable)
 WHOLE_NUMBER = BeforeValidator(_whole_number)
+ANY_CASE = BeforeValidator(lambda value: value.strip().lower() if type(value) is str else value)
 
 Credits = Annotated[int, Field(ge=0, le=MAX_CREDITS), WHOLE_NUMBER]
 Identifier = Annotated[str, text_up_to(80), STORABLE]

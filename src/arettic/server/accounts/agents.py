@@ -9,7 +9,7 @@ from arettic.server.accounts.keys import issue_agent_key, revoke_agent_key
 from arettic.server.accounts.orgs import get_org
 from arettic.server.accounts.tables import Agent, Mode, agents
 from arettic.server.errors import Code, Refusal, not_found
-from arettic.server.fields import Credits, Name, Request
+from arettic.server.fields import ANY_CASE, Credits, Name, Request
 from arettic.server.store import Tx, new_id
 
 DEFAULT_BUDGET_CREDITS = 50_000
@@ -23,7 +23,7 @@ def _as_one_problem(value: object, validate: ValidatorFunctionWrapHandler) -> ob
         raise ValueError('must be a whole number of credits, or "never"') from None
 
 
-Threshold = Annotated[Credits | Literal["never"], WrapValidator(_as_one_problem)]
+Threshold = Annotated[Credits | Literal["never"], WrapValidator(_as_one_problem), ANY_CASE]
 BUDGET = "Credits that the agent may spend in a UTC calendar month without an approval."
 THRESHOLD = 'A purchase of more credits than this needs an approval. "never" turns that off.'
 REUSE = "Whether requests that leave `reuse` out have it on."
@@ -31,7 +31,7 @@ REUSE = "Whether requests that leave `reuse` out have it on."
 
 class NewAgent(Request):
     name: Name
-    mode: Mode = Field(description="An agent is test or live for life.")
+    mode: Annotated[Mode, ANY_CASE] = Field(description="An agent is test or live for life.")
     budget: Credits = Field(DEFAULT_BUDGET_CREDITS, description=BUDGET)
     threshold: Threshold = Field(DEFAULT_THRESHOLD_CREDITS, description=THRESHOLD)
     reuse_by_default: StrictBool = Field(False, description=REUSE)

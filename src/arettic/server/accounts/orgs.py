@@ -1,15 +1,17 @@
 """Orgs and their plans."""
 
+from typing import Annotated
+
 from arettic.server.accounts import changes
 from arettic.server.accounts.tables import Org, orgs
 from arettic.server.errors import not_found
-from arettic.server.fields import Request
+from arettic.server.fields import ANY_CASE, Request
 from arettic.server.settings import Plan
 from arettic.server.store import Tx
 
 
 class NewPlan(Request):
-    plan: Plan
+    plan: Annotated[Plan, ANY_CASE]
 
 
 def get_org(tx: Tx, org_id: str) -> Org:

@@ -1,9 +1,11 @@
 """A new org: its owner, its wallet and its trial credits."""
 
+from typing import Annotated
+
 from arettic.server.accounts import changes
 from arettic.server.accounts.people import add_member, ensure_person
 from arettic.server.accounts.tables import Org, orgs, people
-from arettic.server.fields import Email, Name, Request
+from arettic.server.fields import ANY_CASE, Email, Name, Request
 from arettic.server.ledger.funding import open_wallet
 from arettic.server.settings import Plan
 from arettic.server.store import Tx, new_id
@@ -12,7 +14,7 @@ from arettic.server.store import Tx, new_id
 class NewOrg(Request):
     name: Name
     owner: Email
-    plan: Plan = "payg"
+    plan: Annotated[Plan, ANY_CASE] = "payg"
 
 
 def create_org(tx: Tx, asked: NewOrg, *, actor: str, self_service: bool = False) -> Org:

@@ -41,6 +41,7 @@ def _with_scheme(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+ANY_CASE = BeforeValidator(lambda word: str(word).lower())
 SecretKey = Annotated[SecretStr, Field(min_length=32)]
 
 
@@ -78,7 +79,7 @@ class Settings(Section):
     old_secret_keys: Annotated[list[SecretKey], NoDecode, BeforeValidator(_split_commas)] = []
     # `arettic serve` replaces this default with the address that it serves.
     public_url: str = "http://127.0.0.1:8787"
-    signup: Literal["invite", "open"] = "invite"
+    signup: Annotated[Literal["invite", "open"], ANY_CASE] = "invite"
 
     providers: dict[str, VendorSettings] = {}
     builtin: BuiltinSettings = BuiltinSettings()
@@ -95,7 +96,7 @@ class Settings(Section):
     plans: PlanMultipliers = PlanMultipliers()
     limits: Limits = Limits()
     metrics_token: SecretStr | None = None
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], ANY_CASE] = "info"
 
     @field_validator("public_url")
     @classmethod

@@ -9,6 +9,8 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 from arettic.server.clock import DAY, from_datetime
 from arettic.server.fields import Request
 
+MONTH_PATTERN = r"^[12][0-9]{3}-(0[1-9]|1[0-2])$"
+
 
 def _written_out(value: object) -> object:
     """Left alone, pydantic would take a number as seconds since 1970."""
@@ -35,9 +37,15 @@ class Period(Request):
         return until
 
 
+def _is_a_month(value: object) -> object:
+    if not re.fullmatch(MONTH_PATTERN, str(value)):
+        raise ValueError("must be a month, such as 2026-09")
+    return value
+
+
 class Month(Request):
-    month: str = Field(
-        pattern=r"^[12][0-9]{3}-(0[1-9]|1[0-2])$", description="A UTC month, such as `2026-09`."
+    month: Annotated[str, Field(pattern=MONTH_PATTERN), BeforeValidator(_is_a_month)] = Field(
+        description="A UTC month, such as `2026-09`."
     )
 
 

@@ -1,7 +1,9 @@
 """Runs the server: one process, or several on one port."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import signal
 import socket
 import sys
@@ -35,6 +37,8 @@ KEEP_ALIVE_SECONDS = 75
 WORKER_SILENCE_SECONDS = 60
 # A purchase makes hundreds of short-lived objects. They are collected in larger rounds.
 GC_THRESHOLDS = 20_000, 20, 50
+# From glibc's malloc.h.
+M_ARENA_MAX = -8
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,12 +115,19 @@ def work(*, announce: Callable[[], None], clock: Clock = system_clock) -> None:
 
 def _app(settings: Settings, clock: Clock) -> FastAPI:
     configure_logging(settings.log_level)
+    _share_one_heap()
     app = build_app(Services(Store(settings, clock)))
     registered_domain("example.com")  # Loads the list of suffixes, so that no request has to.
     gc.collect()
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
     return app
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread its own, which costs memory and, under the GIL, gains nothing."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _allow_many_sockets() -> None:

@@ -28,6 +28,8 @@ SQLITE_PRAGMAS = (
     "synchronous=FULL",
     "fullfsync=ON",
     "foreign_keys=ON",
+    # Purchases rewrite the same few pages, so a longer log means far fewer of them to copy.
+    "wal_autocheckpoint=4000",
     f"journal_size_limit={WAL_KEPT_BYTES}",
 )
 

@@ -24,9 +24,12 @@ def test_after_a_rotation_everything_opens_with_the_new_secret_alone(own_server,
     request = {"input": {"email": unique()}, "idempotency_key": "k"}
     bought, keys = agent.buy(**request), server.http.get(JWKS).json()
 
-    rotation = {"ARETTIC_SECRET_KEY": NEW, "ARETTIC_OLD_SECRET_KEYS": f"{'x' * 32}, {old}"}
+    # On PostgreSQL the old secret has a comma of its own. On SQLite it is one of a list.
+    listed = old if "," in old else f"{'x' * 32}, {old}"
+    rotation = {"ARETTIC_SECRET_KEY": NEW, "ARETTIC_OLD_SECRET_KEYS": listed}
     assert server.cli("admin", "audit", env={"ARETTIC_SECRET_KEY": NEW}).exit_code == 1
-    assert server.cli("admin", "audit", env=rotation).exit_code == 0
+    rotated = server.cli("admin", "audit", env=rotation)
+    assert rotated.exit_code == 0, rotated.output
     assert agent.buy()["status"] == "passed", "a node that has not restarted sells on"
     restart(server, ARETTIC_SECRET_KEY=NEW)
 

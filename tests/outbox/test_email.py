@@ -5,6 +5,7 @@ from email import message_from_bytes, policy
 from ipaddress import ip_address
 
 import pytest
+import structlog
 from aiosmtpd.smtp import AuthResult
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -96,8 +97,9 @@ async def test_a_refusal_is_logged_without_the_address(office, sink, monkeypatch
     sink.unknown.add("gone@example.com")
     await office.mail(to="gone@example.com")
 
+    structlog.reset_defaults()  # A command that ran in this process may have raised the level.
     with capture_logs() as logs:
-        monkeypatch.setattr(mailing, "log", mailing.structlog.get_logger())
+        monkeypatch.setattr(mailing, "log", structlog.get_logger())
         await office.courier.send_mail()
 
     assert [line["cause"] for line in logs] == ["SMTPRecipientRefused 550"]

@@ -24,11 +24,20 @@ from arettic.server.settings.section import Section
 from arettic.server.settings.vendors import CustomTool, VendorSettings
 
 Plan = Literal["payg", "pro", "max"]
+MIN_SECRET_LENGTH = 32
 
 
 def _split_commas(value: object) -> object:
     if isinstance(value, str):
         return [part.strip() for part in value.split(",") if part.strip()]
+    return value
+
+
+def _one_secret_or_several(value: object) -> object:
+    """A secret may hold commas itself, so the whole text is tried as well as its parts."""
+    if isinstance(value, str):
+        parts = (part.strip() for part in value.split(","))
+        return [value, *(part for part in parts if len(part) >= MIN_SECRET_LENGTH)]
     return value
 
 
@@ -42,7 +51,7 @@ def _with_scheme(*schemes: str) -> AfterValidator:
 
 
 ANY_CASE = BeforeValidator(lambda word: str(word).lower())
-SecretKey = Annotated[SecretStr, Field(min_length=32)]
+SecretKey = Annotated[SecretStr, Field(min_length=MIN_SECRET_LENGTH)]
 
 
 class Limits(Section):
@@ -76,7 +85,9 @@ class Settings(Section):
     )
     database_url: Annotated[SecretStr, _with_scheme("postgresql", "postgres")] | None = None
     secret_key: SecretKey | None = None
-    old_secret_keys: Annotated[list[SecretKey], NoDecode, BeforeValidator(_split_commas)] = []
+    old_secret_keys: Annotated[
+        list[SecretKey], NoDecode, BeforeValidator(_one_secret_or_several)
+    ] = []
     # `arettic serve` replaces this default with the address that it serves.
     public_url: str = "http://127.0.0.1:8787"
     signup: Annotated[Literal["invite", "open"], ANY_CASE] = "invite"

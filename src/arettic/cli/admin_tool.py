@@ -89,7 +89,7 @@ def _changing(tool_id: str, *, as_json: bool) -> Iterator[tuple[Tx, Tool]]:
     sentence += f", and lists at {tool.listed_price} credits."
     if tool.cost:
         sentence += f" A call costs you {tool.cost}."
+    if tool.sells_under_cost:
         plan, lowest = min(tool.prices_by_plan.items(), key=lambda priced: priced[1])
-        if lowest < tool.cost:
-            sentence += f" The {plan} plan pays {lowest}, which is under that cost."
+        sentence += f" The {plan} plan pays {lowest}, which is under that cost."
     report(fields, sentence, as_json=as_json)

@@ -80,6 +80,6 @@ def _attach(services: Services) -> None:
 
 def _warn_of_losses(services: Services) -> None:
     for tool in services.catalog.tools.values():
-        price = min(tool.prices_by_plan.values())
-        if tool.cost and price < tool.cost:
+        if tool.sells_under_cost:
+            price = min(tool.prices_by_plan.values())
             log.warning("a price is under its cost", tool_id=tool.id, price=price, cost=tool.cost)

@@ -24,6 +24,11 @@ class Tool:
     def id(self) -> str:
         return self.spec.id
 
+    @property
+    def sells_under_cost(self) -> bool:
+        """On its cheapest plan."""
+        return min(self.prices_by_plan.values()) < (self.cost or 0)
+
     def score_in(self, region: str) -> Score | None:
         return self.scores.get(region) or self.scores.get(GLOBAL)
 

@@ -37,10 +37,6 @@ class Standing:
             return None
         return self.calls.earned - math.ceil(self.tool.cost * self.calls.checked)
 
-    @property
-    def sells_under_cost(self) -> bool:
-        return min(self.tool.prices_by_plan.values()) < (self.tool.cost or 0)
-
 
 @router.get("")
 async def list_tools(visit: Operator) -> Response:

@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -5,11 +6,13 @@ from pathlib import Path
 import pytest
 from hypothesis import Phase, settings
 
+from arettic.cli import GC_THRESHOLD
 from tests import loopback
 from tests.support.memory import folder_in_memory
 from tests.support.needs import MISSING
 
 loopback.install()
+gc.set_threshold(GC_THRESHOLD)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 # For the model of the ledger: `long` tries new sequences each time, and `hunt` stops at a failure.
@@ -33,9 +36,15 @@ os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests/support/guarded"),
 pytest_plugins = [
     "tests.support.databases",
     "tests.support.server",
+    "tests.support.prepared",
     "tests.support.tool_operator",
     "tests.support.spare",
 ]
+
+
+def pytest_collection_finish():
+    """What has been imported stays, so the collector need not look through it again."""
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter):

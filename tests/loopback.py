@@ -2,6 +2,7 @@
 
 import ipaddress
 import sys
+from functools import cache
 
 LOCAL_NAMES = {None, "", "localhost"}
 
@@ -33,5 +34,7 @@ def refuse_other_hosts(event, arguments):
         raise LeftLoopback(f"{event} to {host!r}")
 
 
+@cache
 def install():
+    """Once in a process, since the hook is called for every audited event, such as `id()`."""
     sys.addaudithook(refuse_other_hosts)

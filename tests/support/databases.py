@@ -49,12 +49,15 @@ def engine(request):
 
 @pytest.fixture(scope="session")
 def new_database(request, tmp_path_factory, last_to_close):
-    """Makes an empty database, and gives the settings that point at it."""
+    """Makes an empty database, and gives the settings that point at it.
 
-    def make(engine):
+    `template` is the address of a PostgreSQL database to copy instead.
+    """
+
+    def make(engine, *, template=None):
         settings = {"data_dir": str(tmp_path_factory.mktemp("data"))}
         if engine == "postgresql":
-            url = request.getfixturevalue("postgres").create_database()
+            url = request.getfixturevalue("postgres").create_database(template)
             settings |= {"database_url": url, "secret_key": SECRET_KEY}
         return settings
 

@@ -34,8 +34,11 @@ class Postgres:
     def start(self):
         options = (
             f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
-            f" -c max_connections=300 -c fsync={'on' if self.durable else 'off'}"
+            " -c max_connections=300"
         )
+        if not self.durable:
+            # Autovacuum would go on visiting the database of every test that has ended.
+            options += " -c fsync=off -c full_page_writes=off -c autovacuum=off"
         self._run("pg_ctl", "start", "-w", "-l", str(self.folder / "log"), "-o", options)
 
     def stop(self, mode="immediate"):
@@ -45,10 +48,11 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def create_database(self):
+    def create_database(self, template=None):
         name = f"test_{uuid.uuid4().hex}"
+        copied = template.rpartition("/")[2] if template else "template1"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copied}")
         return self.url(name)
 
     def url(self, database):

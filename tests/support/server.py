@@ -13,9 +13,7 @@ from pathlib import Path
 
 import pytest
 from sqlalchemy import select
-from typer.testing import CliRunner
 
-from arettic.cli import load_commands
 from arettic.sandbox.dns import SandboxDns
 from arettic.sandbox.server import environment
 from arettic.sandbox.vendors import SandboxVendors
@@ -27,9 +25,12 @@ from arettic.server.settings import Settings
 from arettic.server.store import Store
 from tests.support.api_clients import Org, http_client
 from tests.support.clock import MovableClock
+from tests.support.invoke import invoke
 from tests.support.mail import MailSink
 from tests.support.node import Node, launch_forked
 from tests.support.waiting import servers_in_use
+
+_running = set()
 
 
 class Server:
@@ -54,7 +55,11 @@ class Server:
         self.env = os.environ | environment(settings)
         self.nodes = []
         self._audited = set()
-        servers_in_use.add(self)
+        self._is_suspended = False
+        _running.add(self)
+        stack.callback(_running.discard, self)
+        stack.callback(servers_in_use.discard, self)
+        self.use()
         self.node = self.add_node(workers=workers)
         self.url = self.node.url
         self.env |= {"ARETTIC_PUBLIC_URL": settings.get("public_url", self.url)}
@@ -78,13 +83,27 @@ class Server:
         self._stack.callback(node.kill)
         return node.start()
 
+    def use(self):
+        """A fixture that keeps a server from one module to the next hands it out through this."""
+        servers_in_use.add(self)
+        if self._is_suspended:
+            self._is_suspended = False
+            for node in self.nodes:
+                node.wake()
+        return self
+
+    def suspend(self):
+        self._is_suspended = True
+        for node in self.nodes:
+            node.stall()
+
     def sweep_now(self):
         for node in self.nodes:
             node.sweep_now()
 
     def org(self, *, credits=100_000, name="Acme", plan="payg"):
         """An org with its 1,000 trial credits. With `credits=0` it has never topped up."""
-        servers_in_use.add(self)
+        self.use()
         owner = f"owner.{uuid.uuid4().hex[:10]}@acme.test"
         with self.store.transaction() as tx:
             created = create_org(tx, NewOrg(name=name, owner=owner, plan=plan), actor="test")
@@ -96,10 +115,7 @@ class Server:
 
     def cli(self, *arguments, env=None, input=None):
         """Runs a command here, on real time. A change to a tool shows at the next sweep."""
-        variables = self.env | (env or {})
-        return CliRunner().invoke(
-            load_commands(), list(map(str, arguments)), input, variables, catch_exceptions=False
-        )
+        return invoke(*arguments, env=self.env | (env or {}), input=input)
 
     def admin(self, *arguments):
         result = self.cli("admin", *arguments, "--json")
@@ -128,17 +144,24 @@ def _forget_servers_in_use():
     servers_in_use.clear()
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _suspend_kept_servers():
+    """An idle server's sweeps take 3% of a core, and each pytest process keeps a dozen servers."""
+    yield
+    for server in _running:
+        server.suspend()
+
+
 @pytest.fixture(scope="session")
-def shared_servers(new_database):
+def shared_servers(prepared_database):
     """One for each database and use, started when it is first needed, and kept."""
     started = {}
     with ExitStack() as stack:
 
         def on(engine, use="shared"):
             if (engine, use) not in started:
-                started[engine, use] = Server(stack, new_database(engine))
-            servers_in_use.add(started[engine, use])
-            return started[engine, use]
+                started[engine, use] = Server(stack, prepared_database(engine))
+            return started[engine, use].use()
 
         yield on
         assert {name: found for name, one in started.items() if (found := one.audit())} == {}
@@ -158,13 +181,13 @@ def sqlite_server(shared_servers):
 
 
 @pytest.fixture
-def own_server(new_database):
+def own_server(prepared_database):
     """`own_server(engine, **settings)`. The engine is SQLite unless the test names one."""
     started = []
     with ExitStack() as stack:
 
         def start(engine="sqlite", *, database=None, **settings):
-            started.append(Server(stack, database or new_database(engine), **settings))
+            started.append(Server(stack, database or prepared_database(engine), **settings))
             return started[-1]
 
         yield start

@@ -2,17 +2,12 @@
 
 import json
 
-from typer.testing import CliRunner
-
-from arettic.cli import load_commands
 from arettic.sandbox.server import environment
+from tests.support.invoke import invoke
 
 
 def admin(settings, *arguments, status=0):
-    command = ["admin", *map(str, arguments), "--json"]
-    result = CliRunner().invoke(
-        load_commands(), command, env=environment(settings), catch_exceptions=False
-    )
+    result = invoke("admin", *arguments, "--json", env=environment(settings))
     assert result.exit_code == status, result.output
     return json.loads(result.stdout)
 

@@ -16,7 +16,6 @@ import dns.rrset
 
 TTL_SECONDS = 300
 MAX_QUERIES_KEPT = 100_000
-STOP_POLL_SECONDS = 0.02
 
 Records = dict[str, list[str]]
 
@@ -35,16 +34,21 @@ class SandboxDns:
 
     def __enter__(self) -> Self:
         self._server = socketserver.UDPServer(("127.0.0.1", 0), self._handle)  # type: ignore[arg-type]
-        self._thread = threading.Thread(
-            target=self._server.serve_forever, args=[STOP_POLL_SECONDS], daemon=True
-        )
+        self._is_closing = False
+        self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._server.shutdown()
-        self._server.server_close()
+        self._is_closing = True
+        # An empty packet ends the thread's wait, so that it need not poll.
+        self._server.socket.sendto(b"", self._server.socket.getsockname())
         self._thread.join()
+        self._server.server_close()
+
+    def _serve(self) -> None:
+        while not self._is_closing:
+            self._server.handle_request()
 
     @property
     def address(self) -> str:

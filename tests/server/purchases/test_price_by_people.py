@@ -36,7 +36,7 @@ class SixPeople(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def org(new_database):
+def org(prepared_database):
     with ExitStack() as stack:
         vendor = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), SixPeople))
         threading.Thread(target=vendor.serve_forever, args=[0.01], daemon=True).start()
@@ -44,7 +44,7 @@ def org(new_database):
         url = f"http://127.0.0.1:{vendor.server_port}"
         account = {"api_key": "key", "base_url": url, "requests_per_second": 0}
         providers = dict.fromkeys(("peopledatalabs", "hunter"), account)
-        server = Server(stack, new_database("sqlite"), providers=providers)
+        server = Server(stack, prepared_database("sqlite"), providers=providers)
         yield server.org()
         assert server.audit() == []
 

@@ -58,8 +58,8 @@ def test_each_mock_shows_the_benchmark_behind_its_score(sqlite_server, task_type
 
 
 @pytest.mark.slow
-def test_a_later_start_does_not_run_the_cases_again(own_server, engine):
-    server = own_server(engine)
+def test_a_later_start_does_not_run_the_cases_again(own_server, new_database, engine):
+    server = own_server(database=new_database(engine))
     first = server.http.get("/v1/tools/mock-web-search").json()
 
     server.node.stop()

@@ -8,13 +8,18 @@ from tests.support.stripe import StripeStandIn
 
 
 @pytest.fixture(scope="session")
-def card_server(new_database, engine):
-    """A server that takes cards, with its own Stripe. Tests may move its clock forward."""
+def kept_card_server(prepared_database, engine):
     with ExitStack() as stack:
         stripe = stack.enter_context(StripeStandIn())
-        server = Server(stack, new_database(engine), stripe=stripe.settings)
+        server = Server(stack, prepared_database(engine), stripe=stripe.settings)
         server.stripe, stripe.webhook_url = stripe, f"{server.url}/webhooks/stripe"
         yield server
+
+
+@pytest.fixture
+def card_server(kept_card_server):
+    """A server that takes cards, with its own Stripe. Tests may move its clock forward."""
+    return kept_card_server.use()
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from arettic.server.vendor_accounts.tables import stored_keys, vendor_calls
 from tests.server.vendor_accounts.gateway import Gateway
 from tests.support.people import operator_of
 from tests.support.server import Server
-from tests.support.waiting import servers_in_use, wait_until
+from tests.support.waiting import wait_until
 
 KEY_IN_SETTINGS = "prospeo-key-in-the-settings"
 MARKER = "serper-web-search"
@@ -69,7 +69,7 @@ class Site:
 
 
 @pytest.fixture(scope="package")
-def sites(new_database):
+def sites(prepared_database):
     started = {}
     with ExitStack() as stack:
 
@@ -80,7 +80,9 @@ def sites(new_database):
                 off = {"base_url": gateway.url, "requests_per_second": 0}
                 providers = dict.fromkeys(("hunter", "zerobounce", "neverbounce", "exa"), off)
                 providers["prospeo"] = off | {"api_key": KEY_IN_SETTINGS}
-                server = Server(stack, new_database(engine), providers=providers, log_level="debug")
+                server = Server(
+                    stack, prepared_database(engine), providers=providers, log_level="debug"
+                )
                 started[engine] = Site(server, gateway, vendors)
             return started[engine]
 
@@ -91,7 +93,7 @@ def sites(new_database):
 @pytest.fixture
 def site(sites, engine):
     site = sites(engine)
-    servers_in_use.add(site.server)
+    site.server.use()
     site.reset()
     return site
 

@@ -20,10 +20,10 @@ MONTHS = ["2030-11", "2030-12", "2031-01", "2031-02", "2031-03"]
 
 
 @pytest.fixture(scope="module")
-def org(new_database, engine):
+def org(prepared_database, engine):
     with ExitStack() as stack:
         stripe = stack.enter_context(StripeStandIn())
-        server = Server(stack, new_database(engine), stripe=stripe.settings)
+        server = Server(stack, prepared_database(engine), stripe=stripe.settings)
         stripe.webhook_url = f"{server.url}/webhooks/stripe"
         yield live_through_four_months(server, stripe)
         assert server.audit() == []

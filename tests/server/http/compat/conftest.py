@@ -24,7 +24,7 @@ def tavily_settings():
 
 
 @pytest.fixture(scope="session")
-def one_vendor_servers(new_database, tavily_settings):
+def one_vendor_servers(prepared_database, tavily_settings):
     """By vendor, a server that has no other tool on, not even the built-in reader."""
     started = {}
     with ExitStack() as stack:
@@ -34,10 +34,12 @@ def one_vendor_servers(new_database, tavily_settings):
         def with_only(vendor, engine="sqlite"):
             if (vendor, engine) not in started:
                 providers = {vendor: settings[vendor]}
-                server = Server(stack, new_database(engine), providers=providers, builtin=NO_READER)
+                server = Server(
+                    stack, prepared_database(engine), providers=providers, builtin=NO_READER
+                )
                 server.vendors = vendors
                 started[vendor, engine] = server
-            return started[vendor, engine]
+            return started[vendor, engine].use()
 
         yield with_only
         assert [problem for server in started.values() for problem in server.audit()] == []

@@ -21,13 +21,13 @@ CHECKS = [not_a_server_error, content_type_conformance, response_schema_conforma
 
 
 @pytest.fixture(scope="module")
-def server(new_database):
+def server(prepared_database):
     """On PostgreSQL alone, which refuses more than SQLite: NUL in text, and smaller integers."""
     with ExitStack() as stack:
         stripe = stack.enter_context(StripeStandIn())
         # No made-up URL may be fetched. A change has its own org, so no webhook gets an event.
         closed = {"private_networks": "", "builtin": {"extract_url": False}}
-        server = Server(stack, new_database("postgresql"), stripe=stripe.settings, **closed)
+        server = Server(stack, prepared_database("postgresql"), stripe=stripe.settings, **closed)
         server.document = schemathesis.openapi.from_dict(server.http.get("/openapi.json").json())
         yield server
         assert server.audit() == []

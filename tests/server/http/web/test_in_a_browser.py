@@ -25,10 +25,10 @@ MORE_PUBLIC_PAGES = ["/docs?q=webhook", "/docs/quickstart", "/nowhere"]
 
 
 @pytest.fixture(scope="module")
-def server(new_database):
+def server(prepared_database):
     with ExitStack() as stack:
         stripe = stack.enter_context(StripeStandIn())
-        server = Server(stack, new_database("sqlite"), stripe=stripe.settings)
+        server = Server(stack, prepared_database("sqlite"), stripe=stripe.settings)
         stripe.webhook_url = f"{server.url}/webhooks/stripe"
         server.receiver = stack.enter_context(WebhookReceiver())
         yield server

@@ -15,10 +15,10 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def server(new_database):
+def server(prepared_database):
     with ExitStack() as stack:
         stripe = stack.enter_context(StripeStandIn())
-        yield Server(stack, new_database("sqlite"), stripe=stripe.settings)
+        yield Server(stack, prepared_database("sqlite"), stripe=stripe.settings)
 
 
 @pytest.fixture(scope="module")

@@ -87,10 +87,10 @@ def settings_for(issuer):
 
 
 @pytest.fixture(scope="module")
-def running(new_database):
+def running(prepared_database):
     with ExitStack() as stack:
         provider = Provider(stack)
-        yield provider, Server(stack, new_database("sqlite"), oidc=settings_for(provider.url))
+        yield provider, Server(stack, prepared_database("sqlite"), oidc=settings_for(provider.url))
 
 
 @pytest.fixture

@@ -5,13 +5,11 @@ from string import Formatter
 from fastapi.routing import iter_route_contexts
 
 from arettic.server.accounts.invitations import NewInvitation, create_invitation
-from arettic.server.app import build_app
-from arettic.server.services import Services
+from arettic.server.http.web.routes import router
 from tests.support.api_clients import unique
 from tests.support.oauth import Connector
 from tests.support.people import emailed_link, owner_of, sign_in_path
 
-PAGES_PACKAGE = "arettic.server.http.web."
 FILE_SUFFIXES = (".csv", ".json", ".txt")
 # These answer with a file or a redirect.
 NOT_PAGES = {
@@ -20,12 +18,11 @@ NOT_PAGES = {
 }
 
 
-def page_routes(server):
+def page_routes():
     return [
         route.path
-        for route in iter_route_contexts(build_app(Services(server.store)).routes)
+        for route in iter_route_contexts(router.routes)
         if "GET" in (route.methods or ())
-        and route.endpoint.__module__.startswith(PAGES_PACKAGE)
         and not route.path.endswith(FILE_SUFFIXES)
         and route.path not in NOT_PAGES
     ]
@@ -44,7 +41,7 @@ def page_addresses(org, ids):
         "/consent": str(owner_of(org).get("/authorize", **connector.request()).url),
         "/docs/{path:path}": "/docs/execute",
     }
-    routes = page_routes(server)
+    routes = page_routes()
     unknown = [one for one in routes if one not in known and not parameters(one) <= ids.keys()]
     assert unknown == [], "these pages cannot be visited until `furnish` gives their ids"
     return {route: known.get(route) or route.format(**ids) for route in routes}

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 
 import structlog
-from fastapi import FastAPI
+from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
 from arettic.server import outbox
@@ -36,15 +36,15 @@ INTERFACES = (REST, MCP, *(drop_in.interface for drop_in in DROP_INS))
 log = structlog.get_logger()
 
 
-def build_app(services: Services) -> FastAPI:
+def build_app(services: Services) -> Starlette:
     mcp = McpRoutes(services)
 
     @asynccontextmanager
-    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(_app: Starlette) -> AsyncIterator[None]:
         async with background_work(services), aclosing(mcp):
             yield
 
-    app = FastAPI(
+    app = Starlette(
         routes=[
             *routes(services),
             *mcp.routes,
@@ -59,11 +59,8 @@ def build_app(services: Services) -> FastAPI:
             Middleware(LoadShedding),
         ],
         lifespan=lifespan,
-        openapi_url=None,
-        redirect_slashes=False,
-        # Its records would hold paths and exceptions' messages, which the log is careful to omit.
-        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
+    app.router.redirect_slashes = False
     site.install(app, services)
     return app
 

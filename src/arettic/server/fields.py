@@ -8,6 +8,7 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     StringConstraints,
     ValidationError,
@@ -102,6 +103,9 @@ Email = Annotated[
 
 class Request(BaseModel):
     """A request's fields. `null` means absent. Unknown ones are dealt with in `field_names`."""
+
+    # A process uses few of the many kinds of request, so each builds its validator when first used.
+    model_config = ConfigDict(defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

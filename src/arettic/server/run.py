@@ -15,7 +15,7 @@ from functools import partial
 from types import FrameType
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.applications import Starlette
 from uvicorn.supervisors import Multiprocess
 
 from arettic.rules.normalize.v1.domains import registered_domain
@@ -119,7 +119,7 @@ def work(*, announce: Callable[[], None], clock: Clock = system_clock) -> None:
     asyncio.run(until_stopped())
 
 
-def _app(settings: Settings, clock: Clock) -> FastAPI:
+def _app(settings: Settings, clock: Clock) -> Starlette:
     configure_logging(settings.log_level)
     _share_one_heap()
     services = Services(Store(settings, clock))

@@ -79,7 +79,7 @@ USUAL = {
     "query": ("(?:search)?(?:quer(?:y|ies)|terms?|phrases?)|search", "keywords?|questions?"),
     "url": (r"(?:page|article|source|web)?(?:url|link)s?\d*", f"{_FIRM}{_SITE}{_LINK}", "domain"),
 }
-_ANY_USUAL = re.compile("|".join(pattern for patterns in USUAL.values() for pattern in patterns))
+_ANY_USUAL = "|".join(pattern for patterns in USUAL.values() for pattern in patterns)
 # No header is this long, and a cell that is would be slow to match.
 MAX_HEADER_LENGTH = 200
 # A column called `N` is a row number far more often than it is a setting.
@@ -102,7 +102,7 @@ def rank(header: str, field: str) -> int | None:
 
 
 def is_usual(header: str) -> bool:
-    return bool(_ANY_USUAL.fullmatch(plain(header)))
+    return bool(re.fullmatch(_ANY_USUAL, plain(header)))
 
 
 def same(header: str, other: str) -> bool:

@@ -1,12 +1,10 @@
 """Turns the framework's own errors into our refusals."""
 
-from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from arettic.server.errors import Code, Refusal
-from arettic.server.fields import invalid_fields
 
-REFUSALS = (Refusal, HTTPException, RequestValidationError)
+REFUSALS = (Refusal, HTTPException)
 
 
 def as_refusal(error: Exception) -> Refusal:
@@ -14,8 +12,6 @@ def as_refusal(error: Exception) -> Refusal:
     match error:
         case Refusal():
             return error
-        case RequestValidationError():
-            return invalid_fields({**one, "loc": one["loc"][1:]} for one in error.errors())
         case HTTPException(status_code=404):
             return Refusal(Code.not_found, "There is nothing at this address.")
         case HTTPException(status_code=405):

@@ -1,10 +1,11 @@
-"""Statements compiled once, for the purchase path.
+"""Statements compiled once, when first used, for the purchase path.
 
 SQLAlchemy spends longer on a statement's parameters and result than SQLite does on running it.
 These skip that work, so their columns must be of types that the drivers take as they are.
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import orjson
@@ -17,22 +18,30 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from arettic.server.store.transaction import Tx
 
+DIALECTS = {
+    "sqlite": SQLiteDialect_pysqlite(),
+    "postgresql": PGDialect_psycopg(paramstyle="format"),  # type: ignore[no-untyped-call]
+}
+
 
 class Prepared:
     def __init__(self, statement: ClauseElement) -> None:
-        self._compiled: dict[str, tuple[str, list[str]]] = {}
-        for dialect in (SQLiteDialect_pysqlite(), PGDialect_psycopg(paramstyle="format")):  # type: ignore[no-untyped-call]
-            compiled = statement.compile(dialect=dialect)
-            assert isinstance(compiled, SQLCompiler)
-            self._compiled[dialect.name] = compiled.string, compiled.positiontup or []
+        self._compiled = cache(partial(_compile, statement))
 
     def rows(self, tx: Tx, **values: str | int | Collection[str]) -> Sequence[Sequence[Any]]:
         return list(self.ask(tx, **values))
 
     def ask(self, tx: Tx, **values: str | int | Collection[str]) -> Iterable[Sequence[Any]]:
         """Queries that are all asked before any of their rows are used share a round trip."""
-        sql, names = self._compiled[tx.connection.dialect.name]
+        sql, names = self._compiled(tx.connection.dialect.name)
         return tx.ask(sql, tuple(_as_parameter(values[name]) for name in names))
+
+
+def _compile(statement: ClauseElement, database: str) -> tuple[str, list[str]]:
+    """The SQL, and the names of its parameters in their order."""
+    compiled = statement.compile(dialect=DIALECTS[database])
+    assert isinstance(compiled, SQLCompiler)
+    return compiled.string, compiled.positiontup or []
 
 
 def _as_parameter(value: str | int | Collection[str]) -> str | int:

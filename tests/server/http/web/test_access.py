@@ -8,6 +8,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from arettic.server.app import build_app
+from arettic.server.http.web.routes import router as pages
 from arettic.server.services import Services
 from tests.support.api_clients import error_code, http_client
 from tests.support.audit_log import logged
@@ -168,7 +169,7 @@ def test_the_table_has_every_route(org):
     app = build_app(Services(org.server.store))
     served = {
         (method, route.path)
-        for route in iter_route_contexts(app.routes)
+        for route in iter_route_contexts([*app.routes, *pages.routes])
         for method in route.methods or ()
         if method != "HEAD"
     }

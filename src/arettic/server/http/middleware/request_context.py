@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 import structlog
 from starlette.requests import ClientDisconnect
-from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arettic.server.errors import Code, Refusal
@@ -34,7 +33,6 @@ class RequestContext:
         self._interfaces = {prefix: one for one in interfaces for prefix in one.prefixes}
         self._public_url = services.settings.public_url
         self._metrics = services.store.metrics
-        self._patterns: dict[int, str] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -67,7 +65,9 @@ class RequestContext:
         return None
 
     def _report(self, scope: Scope, status: int | None, *, seconds: float) -> None:
-        route, principal = self._route_of(scope), scope.get("principal")
+        # The route's pattern is logged, since a path can hold a sign-in token.
+        route = scope["route"].path if "route" in scope else None
+        principal = scope.get("principal")
         log.info(
             "request",
             method=scope["method"],
@@ -79,18 +79,6 @@ class RequestContext:
         labels = scope["method"] if scope["method"] in COUNTED_METHODS else "other", route or "none"
         self._metrics.add(("requests", *labels, str(status or "none")))
         self._metrics.time(("request_duration_seconds", *labels), seconds)
-
-    def _route_of(self, scope: Scope) -> str | None:
-        """The route's pattern, since a path can hold a sign-in token."""
-        if "route" in scope:
-            return str(scope["route"].path)
-        # FastAPI names only routes of its own kind. Of a plain one, it leaves the endpoint.
-        if not self._patterns:
-            for route in reversed(scope["app"].routes):
-                if isinstance(route, Route | Mount):
-                    endpoint = route.endpoint if isinstance(route, Route) else route.app
-                    self._patterns[id(endpoint)] = route.path
-        return self._patterns.get(id(scope.get("endpoint")))
 
 
 def _bounded(scope: Scope, receive: Receive) -> Receive:

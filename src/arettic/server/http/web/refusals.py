@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from fastapi import FastAPI
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -13,7 +13,7 @@ from arettic.server.http.middleware.interface import Interface
 from arettic.server.http.web.context import PageContext
 
 
-def show_to_browsers(app: FastAPI) -> None:
+def show_to_browsers(app: Starlette) -> None:
     for kind in REFUSALS:
         app.add_exception_handler(kind, _refuse)
 

@@ -316,15 +316,21 @@ class SheetRequest(TypedDict):
 
 
 class SheetRow(TypedDict):
-    """Rows made by `people` share an `index`. `outcome` is there for a sheet of one task."""
+    """
+    Rows made by `people` share an `index`, and a `row_number`, which is the input file's.
+
+    `outcome` and `reason_code` are there for a sheet of one task.
+    """
 
     index: int
+    row_number: int
     status: Literal["complete", "incomplete", "filtered", "pending"]
     reason: str | None
     charged: Money
     values: dict[str, Any]
     sources: dict[str, CellSource]
     outcome: NotRequired[Literal["passed", "partial", "failed"]]
+    reason_code: NotRequired[str]
 
 
 class SheetRows(TypedDict):

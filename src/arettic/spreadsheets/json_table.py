@@ -51,17 +51,19 @@ class JsonTable:
         return None
 
     def write(self, additions: Additions, target: IO[bytes]) -> None:
-        def write_line(cells: Sequence[Cell]) -> None:
+        target.write(BYTE_ORDER_MARK.encode())
+        for cells in self.extended(additions):
             target.write(f"{joined(cells, ',')}\r\n".encode(errors="replace"))
 
-        target.write(BYTE_ORDER_MARK.encode())
-        write_line([*self.headers, *additions.headers])
+    def extended(self, additions: Additions) -> Iterator[list[Cell]]:
+        """The header and each row, with the additions."""
+        yield [*self.headers, *additions.headers]
         added = iter(additions.rows)
         position, copies = next(added, (None, ()))
         for at, row in enumerate(self._objects, start=1):
             own = [row.get(header) for header in self.headers]
             for copy in copies if at == position else [[None] * len(additions.headers)]:
-                write_line([*own, *copy])
+                yield [*own, *copy]
             if at == position:
                 position, copies = next(added, (None, ()))
 

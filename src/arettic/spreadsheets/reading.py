@@ -51,13 +51,25 @@ def read_file(
     return _measured(name, header, leads_only(_below(header), header.cells, left_out), left_out)
 
 
-def read_rows(rows: Sequence[Mapping[str, object]]) -> Sheet:
-    """Every object is a lead, even an empty one, so that each index is the caller's own."""
-    table = JsonTable(rows)
+def read_rows(rows: Sequence[Mapping[str, object]], name: str = "rows.csv") -> Sheet:
+    """Every object is a lead, even an empty one, so that each index is the caller's own.
+
+    They are written back as CSV, or as XLSX if the name says so.
+    """
+    if is_workbook(name):
+        from arettic.spreadsheets.xlsx.json_workbook import JsonWorkbook
+
+        table: JsonTable = JsonWorkbook(rows)
+    else:
+        table = JsonTable(rows)
     if not table.headers:
         raise SheetError("The rows are empty. Give objects from header to cell.")
     header = Header(table, 0, table.headers, ())
-    return _measured("rows.csv", header, _below(header), [])
+    return _measured(name, header, _below(header), [])
+
+
+def is_workbook(name: str) -> bool:
+    return name.lower().endswith(".xlsx")
 
 
 def _tables(name: str, content: bytes, encoding: str) -> Sequence[Table]:
@@ -68,7 +80,7 @@ def _tables(name: str, content: bytes, encoding: str) -> Sequence[Table]:
         raise too_many(MAX_BYTES // 2**20, "MiB")
     if not content:
         raise SheetError("The file is empty.")
-    if name.lower().endswith(".xlsx"):
+    if is_workbook(name):
         from arettic.spreadsheets.xlsx.worksheet import worksheets  # openpyxl is slow to load.
 
         return worksheets(content)

@@ -77,6 +77,13 @@ def test_the_command_says_what_it_inferred_and_where_an_edited_output_went(agent
     assert ",passed," in out.read_text()
 
 
+def test_a_bad_row_goes_by_its_number_in_the_input(agent, tmp_path):
+    (path := tmp_path / "leads.csv").write_text(f"{unique()}\n{unique()}\n\nnope\n")
+    summary = run_json(agent, "enrich", path, *VERIFY, "--yes")
+    assert [row["row"] for row in summary["invalid_rows"]] == [4]
+    assert summary["reasons"] == {"invalid_input": 1}
+
+
 def test_only_a_vendor_s_error_is_tried_again_by_the_next_run(agent, sheet, server):
     emails = [unique(), unique("unknown"), unique("error")]
     command = ("enrich", sheet(emails), *VERIFY, "--yes")

@@ -113,3 +113,13 @@ def test_one_task_counts_a_reused_address_at_the_finder_s_price(agent, sheet):
     command = ("enrich", sheet([f"Ada Reed;{new_domain()}"], "Name;Website"), "--yes")
     paid = run_json(agent, *command, "--want", "email")["charged"]
     assert run_json(agent, *command, "--task", "find_email")["saved"] == paid
+
+
+def test_the_report_counts_input_rows_as_the_sheet_does(agent, sheet):
+    path = sheet([new_domain(), new_domain()], "Website")
+    command = ("enrich", path, "--role", "head of sales", "--people", 2, "--want", "company,email")
+    summary = run_json(agent, *command, "--yes")
+    (progress,) = (one["progress"] for one in sheets_of(agent))
+    assert (summary["rows"], summary["complete"]) == (progress["total"], progress["complete"])
+    assert (summary["rows"], summary["output_rows"], len(rows(path))) == (2, 4, 4)
+    assert (summary["found"]["industry"], summary["found"]["email"]) == (2, 4)

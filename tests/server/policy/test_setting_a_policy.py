@@ -72,6 +72,9 @@ def test_the_command_line_sets_and_clears_a_policy(org):
         server.admin("agent", "set", agent.id, "--allowed-tools", "any")["allowed_tools"] == "any"
     )
 
+    shown = server.cli("admin", "agent", "set", agent.id, "--budget", 900).output
+    assert {"budget: 900", "reuse_by_default: off"} <= set(shown.splitlines())
+
     create = ("agent", "create", org.id, "Second", "--mode", "live", "--allowed-tools")
     assert "there is no 'huntr'" in server.cli("admin", *create, "huntr").output
     made = server.admin(*create, HUNTER)

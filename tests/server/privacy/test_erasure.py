@@ -1,18 +1,22 @@
 """After an erasure the person is nowhere, and the books are as they were."""
 
+import asyncio
 import io
 import json
+import os
 import shutil
 
 import openpyxl
 import pytest
 
-from arettic.server.clock import DAY
+from arettic.server.clock import DAY, HOUR
 from arettic.server.outbox import send_email
 from arettic.server.outbox.tables import emails as queued_mail
+from arettic.server.purchases.background import delete_expired
 from arettic.server.purchases.patterns.stored import known_domains
 from arettic.server.purchases.retention import delete_old_results
 from arettic.server.purchases.tables import attempt_people
+from arettic.server.services import Services
 from arettic.server.sheets.uploads.setup import Preview, Setup
 from arettic.server.sheets.uploads.storage import add_upload
 from tests.compatibility.test_folders import FOLDERS, agent_an_hour_later
@@ -38,9 +42,9 @@ class Lead:
 
 def workbook(lead):
     book = openpyxl.Workbook()
-    book.active.append(["Name", "Website", "Reports to"])
+    book.active.append(["Name", "Website", "Reports to", "Deals", "Code"])
     book.active.append([lead.name, lead.domain, None])
-    book.active.append(["Bo Reed", lead.domain, f"Ask {lead.email}."])
+    book.active.append(["Bo Reed", lead.domain, f"Ask {lead.email}.", 12.5, "007"])
     book.create_sheet("Notes").append([lead.email])
     book.save(saved := io.BytesIO())
     return upload(saved.getvalue(), "leads.xlsx")
@@ -100,10 +104,14 @@ def test_the_operator_erases_a_person_from_every_place(server, tmp_path):
     theirs, colleague = sheet.rows()
     assert (theirs["values"], theirs["charged"]) == ({}, rows_before[0]["charged"])
     assert colleague == rows_before[1]
-    assert [line[:3] for line in sheet.table()] == [
-        ["Name", "Website", "Reports to"],
-        ["[erased]", "", ""],
-        ["Bo Reed", lead.domain, "Ask [erased]."],
+    file = sheet.file()
+    assert "leads.enriched.xlsx" in file.headers["content-disposition"]
+    assert [
+        line[:6] for line in openpyxl.load_workbook(io.BytesIO(file.content)).active.values
+    ] == [
+        ("Name", "Website", "Reports to", "Deals", "Code", "Company"),
+        ("[erased]", None, None, None, None, None),
+        ("Bo Reed", lead.domain, "Ask [erased].", 12.5, "007", colleague["values"]["company"]),
     ]
     assert agent.get(f"/v1/disputes/{dispute['dispute_id']}")["status"] == "open"
     with server.store.snapshot() as tx:
@@ -189,16 +197,35 @@ def test_the_others_stay_in_a_list_of_people(sqlite_server):
     assert gone["full_name"] not in agent.org.http.get("/v1/org/export").text
 
 
-def test_both_pages_erase_and_the_console_can_still_remove_the_entry(sqlite_server):
+@pytest.mark.parametrize(
+    "wanted", [{"people": {"role": "ceo", "n": 1}}, {"task_type": "enrich_company"}]
+)
+def test_their_row_is_erased_from_a_list_that_was_read_only_for_its_companies(
+    sqlite_server, wanted
+):
+    agent, lead = sqlite_server.org().agent(), Lead()
+    file = upload(f"Name,Website\n{lead.name},{lead.domain}\nBo Reed,{lead.domain}\n")
+    sheet = run_sheet(agent, file=file, **wanted)
+    assert agent.org.post("/v1/org/erasures", email=lead.email)["sheets"] == 1
+    assert [line[0] for line in sheet.table()] == ["Name", "[erased]", "Bo Reed"]
+    assert columns_with(sqlite_server, lead.last) == set()
+
+
+def test_both_pages_ask_before_they_erase_and_the_console_can_still_remove_the_entry(sqlite_server):
     org, lead = sqlite_server.org(), Lead()
     agent, owner, operator = org.agent(), owner_of(org), operator_of(sqlite_server)
     agent.buy(input={"email": lead.email})
     page = owner.get(f"/orgs/{org.id}/retention")
     assert press(owner, page, "Erase", email="nobody").status_code == 400
-    assert "Erased from 1 item." in text(press(owner, page, "Erase", email=lead.email))
+    page = press(owner, page, "Erase", email=lead.email, name="Dee Park")
+    assert "Dee Park" in text(page)
+    assert columns_with(sqlite_server, lead.last)
+    assert "Erased from 1 item." in text(press(owner, page, "Erase"))
 
     agent.buy(input={"email": lead.email})
     page = press(operator, operator.get("/operator/opt-outs"), "Add", email=lead.email, erase="on")
+    assert columns_with(sqlite_server, lead.last)
+    page = press(operator, page, "Erase")
     assert "Erased from 1 item." in text(page)
     assert lead.email not in str(rows(page))
     press(operator, press(operator, page, "Look up", address=lead.email), "Remove")
@@ -206,7 +233,7 @@ def test_both_pages_erase_and_the_console_can_still_remove_the_entry(sqlite_serv
 
 
 @pytest.mark.slow
-def test_what_the_first_release_stored_is_erased_and_its_copy_is_pointed_out(
+def test_what_the_first_release_stored_is_erased_and_its_copy_goes_in_a_week(
     own_server, new_database
 ):
     database = new_database("sqlite")
@@ -221,6 +248,14 @@ def test_what_the_first_release_stored_is_erased_and_its_copy_is_pointed_out(
     assert "arettic-format-0001.db" in copy
     assert columns_with(server, address) == set()
     assert ["result" in item for item in agent.buy(**request)["items"]] == [False, True, False]
+
+    path = server.data_dir / "arettic-format-0001.db"
+    os.utime(path, times=((server.store.clock() - 6 * DAY) / 1000,) * 2)
+    for is_kept in (True, False):
+        asyncio.run(delete_expired(Services(server.store)))
+        assert path.exists() == is_kept
+        server.clock.advance(DAY + HOUR)
+    assert server.admin("erase", address)["left"] == []
 
 
 def test_an_erased_person_is_not_in_sqlites_files_and_stays_out_after_a_reset(own_server):

@@ -129,6 +129,60 @@ def test_the_rows_own_addresses_teach_it_too_but_never_give_one_twice(server, ag
     assert al["values"]["email"] == f"al.reed@{domain}"
 
 
+def addresses_found(agent, known, wanted, **cells):
+    """The rows of the `wanted` people, in a list whose `known` mailboxes show the pattern."""
+    domain = new_domain()
+    rows = [{"Name": name, "Email": f"{mailbox}@{domain}"} for name, mailbox in known.items()]
+    rows = [row | cells for row in rows + [{"Name": name, "Website": domain} for name in wanted]]
+    return run_sheet(agent, rows=rows, want=["email"]).rows()[len(known) :]
+
+
+def guessed(rows):
+    return [row["sources"]["email"]["tool_id"] == PATTERN_TOOL for row in rows]
+
+
+def test_an_address_that_would_fit_two_people_on_the_list_is_not_guessed(agent):
+    known = {"Ada Reed": "areed", "Bo Lee": "blee"}
+    rows = addresses_found(agent, known, ["Cy Park", "Cleo Park", "Di Fox", "DI FOX"])
+    assert guessed(rows) == [False, False, True, True]
+    assert len({row["values"]["email"] for row in rows}) == 3
+
+
+def test_a_first_name_alone_is_not_guessed_at_a_large_company_and_is_noted_elsewhere(agent):
+    known = {"Ada Reed": "ada", "Bo Lee": "bo"}
+    assert guessed(addresses_found(agent, known, ["Cy Park"], Employees="51-200")) == [False]
+    rows = addresses_found(agent, known, ["Cy Park"], Employees="8")
+    assert (guessed(rows), rows[0]["status"]) == ([True], "complete")
+    assert "may be a colleague's" in rows[0]["reason"]
+
+
+@pytest.mark.parametrize("starts_from", ["people", "companies"])
+def test_the_expected_charge_allows_for_patterns_and_conditions(server, starts_from):
+    request = {"rows": [row for _ in range(3) for row in people_at(new_domain(), *NAMES)]}
+    if starts_from == "companies":
+        request = {
+            "rows": [{"Company": f"Eastwind{letter} Ltd"} for letter in "abcdefghijkl"],
+            "people": {"role": "head of sales", "n": 2},
+            "where": ["employee_count >= 50"],
+        }
+    sheet = run_sheet(server.org().agent(threshold="never"), want=["email"], **request)
+    assert sheet.charged / 2 < credits(sheet.accepted["expected_charge"]) < 2 * sheet.charged
+
+
+def test_a_pilot_shows_the_quote_how_many_rows_meet_a_condition(agent):
+    rows = [{"Website": new_domain()} for _ in range(20)]
+
+    def expected_for_people(condition):
+        request = {"rows": rows, "people": {"role": "ceo", "n": 1}, "where": [condition]}
+        quote = agent.post("/v1/sheets", dry_run=True, **request)
+        return credits(quote["steps"][-1]["expected_charge"])
+
+    before = expected_for_people("employee_count > 9m")
+    run_sheet(agent, rows=rows, want=["company"], limit=10)
+    assert expected_for_people("employee_count > 9m") < before / 5
+    assert expected_for_people("employee_count > 0") > before * 1.5
+
+
 def test_nothing_is_bought_for_a_row_that_fails_a_condition_on_its_own_cells(server, agent):
     domain = new_domain()
     staff = ({"Employees": "1,200", "Stage": "Won"}, {"Employees": "12", "Stage": "won"}, {})

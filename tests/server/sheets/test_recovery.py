@@ -38,6 +38,7 @@ def test_a_kill_in_mid_sheet_loses_no_row_and_buys_none_twice(own_server, engine
     assert (agent.balance()["spent"], agent.balance()["held"]) == (sheet.charged, 0)
     # Only the calls that were cut off, which cost nothing, are made again.
     assert len(calls_at(server, domain)) == 1 + 30 + 8
+    assert agent.get("/v1/balance")["today"]["items"] == 1 + 30
 
 
 def test_kills_at_any_stage_change_neither_the_rows_nor_the_bill(own_server):

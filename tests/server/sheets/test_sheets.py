@@ -81,6 +81,15 @@ def test_a_web_address_in_place_of_a_companys_name_is_its_website(agent):
     assert credits(social["charged"]) == 0
 
 
+def test_a_bare_domain_in_place_of_a_companys_name_is_its_website(agent):
+    domain = new_domain()
+    rows = [{"Company": name} for name in (domain, "Kilnworks.com", "J.Crew", "Kiln.Inc")]
+    found = run_sheet(agent, rows=rows, want=["domain"]).rows()
+    assert [row["values"]["domain"] for row in found[:2]] == [domain, "kilnworks.com"]
+    assert [row["values"].get("company") for row in found[:2]] == [None, "Kilnworks.com"]
+    assert ["domain" in row["sources"] for row in found] == [False, False, True, True]
+
+
 def test_a_workbook_comes_back_as_a_workbook(agent):
     domain, book, saved = new_domain(), openpyxl.Workbook(), io.BytesIO()
     book.active.append(["Website"])

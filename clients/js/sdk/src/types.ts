@@ -823,9 +823,14 @@ export interface components {
              */
             approval_id?: string | null;
         };
-        /** @description Rows made by `people` share an `index`. `outcome` is there for a sheet of one task. */
+        /**
+         * @description Rows made by `people` share an `index`, and a `row_number`, which is the input file's.
+         *
+         *     `outcome` and `reason_code` are there for a sheet of one task.
+         */
         SheetRow: {
             index: number;
+            row_number: number;
             /** @enum {string} */
             status: "complete" | "incomplete" | "filtered" | "pending";
             reason: string | null;
@@ -838,6 +843,7 @@ export interface components {
             };
             /** @enum {string} */
             outcome?: "passed" | "partial" | "failed";
+            reason_code?: string;
         };
         SheetRows: {
             rows: components["schemas"]["SheetRow"][];

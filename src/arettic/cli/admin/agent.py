@@ -1,5 +1,6 @@
 """`arettic admin agent`: creating agents, and changing their limits and policy."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -34,6 +35,7 @@ ExpiresAt = Annotated[
 
 @admin_agent.command()
 def create(
+    context: typer.Context,
     org_id: AnId,
     name: str,
     mode: Annotated[str, typer.Option(metavar="test|live", help="For the agent's whole life.")],
@@ -52,17 +54,7 @@ def create(
     from arettic.server.fields import parse
     from arettic.server.services import Services
 
-    fields = {
-        "name": name,
-        "mode": mode,
-        "budget": budget,
-        "threshold": threshold,
-        "allowed_task_types": _names(allowed_task_types),
-        "allowed_tools": _names(allowed_tools),
-        "daily_budget": daily_budget,
-        "daily_items": daily_items,
-        "expires_at": expires_at,
-    }
+    fields = _fields(context, leave_out="org_id")
     with opened_store(as_json=as_json) as store:
         request, tools = parse(NewAgent, fields), Services(store).catalog.tools
         with store.transaction() as tx:
@@ -75,6 +67,7 @@ def create(
 
 @admin_agent.command("set")
 def change(
+    context: typer.Context,
     agent_id: AnId,
     name: Annotated[str | None, typer.Option(help="A new name.")] = None,
     budget: Budget = None,
@@ -95,16 +88,7 @@ def change(
     from arettic.server.reports.agents import describe_agent
     from arettic.server.services import Services
 
-    fields = {
-        "name": name,
-        "budget": budget,
-        "threshold": threshold,
-        "allowed_task_types": _names(allowed_task_types),
-        "allowed_tools": _names(allowed_tools),
-        "daily_budget": daily_budget,
-        "daily_items": daily_items,
-        "expires_at": expires_at,
-    }
+    fields = _fields(context, leave_out="agent_id")
     if all(value is None for value in fields.values()):
         fail("Give at least one option to change. --help lists them.", as_json=as_json)
     with opened_store(as_json=as_json) as store:
@@ -126,7 +110,16 @@ def change(
     report(view, "\n".join(lines), as_json=as_json)
 
 
-def _names(options: list[str] | None) -> list[str] | str | None:
+def _fields(context: typer.Context, *, leave_out: str) -> dict[str, object]:
+    """Both commands name their options after the fields of the request."""
+    return {
+        name: _names(value) if name.startswith("allowed_") else value
+        for name, value in context.params.items()
+        if name not in (leave_out, "as_json")
+    }
+
+
+def _names(options: Sequence[str] | None) -> list[str] | str | None:
     """The option may be repeated, and each may hold several names."""
     if not options:
         return None

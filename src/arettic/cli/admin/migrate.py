@@ -14,6 +14,7 @@ def migrate(as_json: AsJson = False) -> None:
     from arettic.server.settings import load_settings
     from arettic.server.store import Store
     from arettic.server.store.migrate import known_formats
+    from arettic.server.store.upgrade_copies import DAYS_KEPT
 
     configure_logging("warning")
     with (
@@ -27,6 +28,6 @@ def migrate(as_json: AsJson = False) -> None:
     if upgrade:
         sentence = f"Upgraded the database from format {upgrade.old_format} to {current}."
     if copy:
-        sentence += f"\nA copy from before is in {copy}. Delete it once you will not go back."
+        sentence += f"\nA copy from before is in {copy}. It is deleted after {DAYS_KEPT} days."
     fields = {"format": current, "upgraded_from": upgrade and upgrade.old_format, "copy": copy}
     report(fields, sentence, as_json=as_json)

@@ -96,9 +96,11 @@ def _statuses(summary: Answer) -> list[tuple[str, int]]:
 def _details(summary: Answer) -> Iterator[str]:
     if "found" in summary:
         found = summary["found"]
-        bought = [f"{noun} for {found[field]:,}" for field, noun in FOUND.items() if field in found]
+        bought = [f"{noun} {found[field]:,}" for field, noun in FOUND.items() if field in found]
         if bought:
-            yield f"Found, by rows: {', '.join(bought)}."
+            yield f"Found: {', '.join(bought)}."
+        if summary["output_rows"] > summary["rows"]:
+            yield f"The output has {summary['output_rows']:,} rows, with one for each person found."
         gaps = [f"{count:>7,}  {reason}" for reason, count in summary["reasons"].items()]
         yield from _section("Gaps:", gaps)
     rows = [f"Row {one['row']}: {one['message']}" for one in summary.get("invalid_rows", ())]

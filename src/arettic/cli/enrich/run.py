@@ -136,7 +136,7 @@ class Run:
             **({"old_out": str(kept)} if kept else {}),
             "charged": money(charged),
             "charged_now": money(charged - standing.charged),
-            **summary_of(self.client, sheet, self.request, content),
+            **summary_of(self.client, sheet, self.request.get("task_type")),
         }
         if sheet["waiting_for"]:
             summary["error"] = {"code": _waiting_code(sheet), "message": sheet["message"]}

@@ -1,23 +1,21 @@
 """The closing figures of a run, as `--json` prints them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 from arettic import Arettic, AretticApiError
 from arettic.sdk.types import SheetRow, SheetView
 from arettic.server.money import money
-from arettic.spreadsheets.outcomes import outcomes_in
+from arettic.server.sheets.graph import COMPANY_FIELDS
 
 ROWS_A_PAGE = 1000
 PATTERN_TOOL = "builtin-pattern-find-email"
 
 
-def summary_of(
-    client: Arettic, sheet: SheetView, request: Mapping[str, Any], content: bytes
-) -> dict[str, Any]:
-    """`content` is the sheet's file."""
+def summary_of(client: Arettic, sheet: SheetView, task: str | None) -> dict[str, Any]:
     summary = {
         "sheet_id": sheet["sheet_id"],
         "status": sheet["status"],
@@ -28,57 +26,59 @@ def summary_of(
     }
     if "test_mode" in sheet:
         summary["would_have_charged"] = sheet["would_have_charged"]
-    if "task_type" in request:
-        return summary | _of_one_task(client, sheet, request, content)
-    return summary | _of_wants(client, sheet)
+    return summary | (_of_one_task(client, sheet, task) if task else _of_wants(client, sheet))
 
 
 def _of_wants(client: Arettic, sheet: SheetView) -> dict[str, Any]:
-    """These count the output's rows, of which a company has one for each person found."""
-    statuses, found, reasons = Counter[str](), Counter[str](), Counter[str]()
-    for row in _rows(client, sheet):
-        statuses[row["status"]] += 1
-        found.update(row["sources"].keys())
-        if row["status"] == "incomplete":
-            reasons[row["reason"] or ""] += 1
+    """Rows and their gaps are counted as the sheet counts them, by the input's rows."""
+    found, reasons, output_rows = Counter[str](), Counter[str](), 0
+    for _, of_input in groupby(_rows(client, sheet), key=lambda row: row["index"]):
+        first, *others = rows = list(of_input)
+        output_rows += len(rows)
+        # The people who were found at one company share what was found about the company.
+        found.update(first["sources"].keys())
+        found.update(name for row in others for name in row["sources"].keys() - COMPANY_FIELDS)
+        reasons.update({row["reason"] or "" for row in rows if row["status"] == "incomplete"})
+    progress = sheet["progress"]
     return {
-        "rows": statuses.total(),
-        **{name: statuses[name] for name in ("complete", "incomplete", "filtered", "pending")},
+        "rows": progress["total"],
+        "complete": progress["complete"],
+        "incomplete": progress["incomplete"],
+        "filtered": progress["filtered"],
+        "pending": progress["total"] - progress["settled"],
+        "output_rows": output_rows,
         "found": dict(found),
         "reasons": dict(reasons.most_common()),
     }
 
 
-def _of_one_task(
-    client: Arettic, sheet: SheetView, request: Mapping[str, Any], content: bytes
-) -> dict[str, Any]:
-    """The file has each reason as a code, where the rows have it as a sentence."""
-    file = request["file"]
-    outcomes = outcomes_in(file["name"], content, encoding=file["encoding"])
-    statuses = Counter(one.status for one in outcomes)
-    reasons = Counter(one.reason for one in outcomes if one.status == "failed")
-    invalid = {n: one for n, one in enumerate(outcomes) if one.reason == "invalid_input"}
+def _of_one_task(client: Arettic, sheet: SheetView, task: str) -> dict[str, Any]:
+    statuses, reasons, invalid = Counter[str](), Counter[str](), []
+    price, saved = _price(client, sheet, task), 0
+    for row in _rows(client, sheet):
+        # A row whose condition could not be checked has no outcome, and counts as failed.
+        status = row.get("outcome") or row["status"].replace("incomplete", "failed")
+        statuses[status] += 1
+        if status == "failed":
+            reasons[row.get("reason_code") or row["reason"] or ""] += 1
+        if row.get("reason_code") == "invalid_input":
+            invalid.append({"row": row["row_number"], "message": row["reason"]})
+        elif status not in ("pending", "filtered"):
+            saved += max(0, price - int(row["charged"]["credits"]))
     lookups = {saving["economy"]: saving["lookups"] for saving in sheet["savings"]}
-    figures: dict[str, Any] = {
-        "rows": len(outcomes),
+    return {
+        "rows": statuses.total(),
         **{name: statuses[name] for name in ("passed", "partial", "failed", "filtered", "pending")},
         "reasons": dict(reasons.most_common()),
         "duplicates": lookups.get("shared", 0),
         "reused": lookups.get("reuse", 0),
-        "invalid_rows": [
-            {"row": invalid[row["index"]].row_number, "message": row["reason"]}
-            for row in (_rows(client, sheet) if invalid else ())
-            if row["index"] in invalid
-        ],
+        "invalid_rows": invalid,
+        "saved": money(saved),
     }
-    price = _price(client, sheet, request["task_type"])
-    looked_up = [one for one in outcomes if one.status not in ("pending", "filtered")]
-    unpaid = (max(0, price - one.charged) for one in looked_up if one.reason != "invalid_input")
-    return figures | {"saved": money(sum(unpaid))}
 
 
 def _price(client: Arettic, sheet: SheetView, task: str) -> int:
-    """That of the task's first tool. The file is saved by now, so a refusal only costs a figure."""
+    """The price of the task's first tool. It only feeds "Saved", so a refusal gives 0."""
     tools = [tool for step in sheet["steps"] if step["task_type"] == task for tool in step["tools"]]
     # Trying a company's pattern is one of the savings, and no tool to compare them with.
     tools = [tool for tool in tools if tool != PATTERN_TOOL] or tools

@@ -145,7 +145,7 @@ def describe_settings(agent: Agent) -> dict[str, object]:
         "mode": agent.mode,
         "budget": agent.budget,
         "threshold": "never" if agent.threshold is None else agent.threshold,
-        "reuse_by_default": bool(agent.reuse_by_default),
+        "reuse_by_default": "on" if agent.reuse_by_default else "off",
         **policy,
         "daily_budget": "unlimited" if agent.daily_budget is None else agent.daily_budget,
     }

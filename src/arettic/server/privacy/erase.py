@@ -19,12 +19,14 @@ from arettic.server.accounts.opt_outs import (
     keep_only_hashes,
 )
 from arettic.server.accounts.tables import people
+from arettic.server.clock import as_datetime
 from arettic.server.privacy import in_files, in_purchases, in_records, in_sheets
 from arettic.server.privacy.person import Person
 from arettic.server.privacy.scope import Scope
 from arettic.server.services import Services
 from arettic.server.store import Store
 from arettic.server.store.engines import sqlite_path
+from arettic.server.store.upgrade_copies import copies_of
 
 # These read much, on threads of their own. An org's go one at a time.
 ERASURES_AT_ONCE = 2
@@ -130,12 +132,13 @@ def _erase(scope: Scope) -> Erased:
 
 
 def _clear_sqlites_files(store: Store) -> list[str]:
-    """The write-ahead log has pages as they were. Copies are the operator's own to delete."""
+    """Empties the write-ahead log, which has old pages. Returns what may still hold the person."""
     path = sqlite_path(store.settings)
     with closing(sqlite3.connect(path, timeout=CHECKPOINT_WAIT_SECONDS)) as connection:
         is_busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     left = [f"{path}-wal was in use, and is not yet emptied. Erase again."] if is_busy else []
     return left + [
-        f"{copy} is a copy from before an upgrade, and may have them. Delete it."
-        for copy in sorted(path.parent.glob(f"{path.stem}-format-*{path.suffix}"))
+        f"{copy} is a copy from before an upgrade, and may have them. It is deleted on "
+        f"{as_datetime(due_at):%Y-%m-%d}, unless you delete it sooner."
+        for copy, due_at in copies_of(path).items()
     ]

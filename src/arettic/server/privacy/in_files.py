@@ -1,5 +1,6 @@
 """Erases a person from uploaded files: a sheet's own, and drafts that have not been run."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -17,6 +18,8 @@ from arettic.spreadsheets.table import SheetError
 
 # A draft's encoding may not have been settled yet.
 LIKELY_ENCODINGS = ("utf-8", "cp1252", "utf-16")
+# Excel keeps 15 digits of a number.
+NUMBER = re.compile(r"(?!.{16})(0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.(?!0000)[0-9]*[1-9])")
 
 
 def file_without(
@@ -25,23 +28,26 @@ def file_without(
     texts: Iterator[str],
     *,
     their_rows: Collection[int],
-    rows_run: int,
+    rows_with_people: int,
 ) -> bytes | None:
     """The leads as JSON rows, each at its own index. None if the person is not in the file.
 
     A workbook can hold a cell's text in many places, such as comments, links and the caches of
     charts. Keeping nothing but the leads' cells is the one way to be sure of all of them.
+
+    The sheet knows whose the first `rows_with_people` rows are. Any other is judged by its words.
     """
     headers = _distinct([person.redacted(header) for header in sheet.headers])
     rows, has_changed = [], False
     for row in sheet.rows():
-        # The sheet has worked out whose each row is, except those past its `limit`.
-        if row.index in their_rows or (row.index >= rows_run and person.is_mentioned_in(row.cells)):
+        is_unknown = row.index >= rows_with_people
+        if row.index in their_rows or (is_unknown and person.is_mentioned_in(row.cells)):
             cells = [ERASED]
         else:
             cells = person.redacted(row.cells) if person.is_addressed_in(row.cells) else row.cells
         has_changed |= cells is not row.cells
-        rows.append({header: cell for header, cell in zip(headers, cells, strict=False) if cell})
+        filled = zip(headers, cells, strict=False)
+        rows.append({header: _typed(cell) for header, cell in filled if cell})
     if not has_changed and not any(map(person.is_addressed_in, texts)):
         return None
     # The first row gives the columns their order.
@@ -77,6 +83,13 @@ def erase_from_drafts(scope: Scope) -> None:
             with scope.store.transaction() as tx, lock_wallets(tx, [draft.org_id]):
                 delete_upload(tx, draft.id)
             scope.sheet_ids.add(draft.id)
+
+
+def _typed(cell: str) -> str | int | float:
+    """A number stays one, unless that would change how it reads, as with `007` or `1.50`."""
+    if not NUMBER.fullmatch(cell):
+        return cell
+    return float(cell) if "." in cell else int(cell)
 
 
 def _distinct(headers: Sequence[str]) -> list[str]:

@@ -23,7 +23,9 @@ from arettic.server.store.vault import Vault
 LOOKUPS_AT_ONCE = 200
 # A running sheet may rewrite a page between the look at it and the change.
 MAX_TRIES = 20
-FILE_REWRITTEN = "Someone was erased from this sheet, so its file is now a CSV of the leads' cells."
+FILE_REWRITTEN = "Someone was erased from this sheet, so its file now has only the leads' cells."
+# A list may have these columns though the sheet reads none of them, as when it wants companies.
+PERSON_FIELDS = frozenset({"full_name", "last_name", "email", "linkedin_url"})
 
 
 @dataclass(slots=True)
@@ -99,7 +101,7 @@ def _find(tx: Tx, sheet_id: str, person: Person) -> _Changes | None:
         open_sheet(plan.source, content, plan.goal),
         texts_in(content, [plan.source.encoding]),
         their_rows=changes.uploaded,
-        rows_run=sheet.row_count,
+        rows_with_people=0 if PERSON_FIELDS.isdisjoint(plan.source.columns) else sheet.row_count,
     )
     is_in_plan = person.is_addressed_in(tx.vault.unseal(sheet.sealed_plan, owner=sheet.id))
     return changes if changes.pages or changes.lookups or changes.content or is_in_plan else None

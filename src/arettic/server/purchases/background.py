@@ -1,5 +1,6 @@
 """The background's part in purchases. Every node runs it, and reads only what is open or due."""
 
+import asyncio
 from functools import partial
 
 import structlog
@@ -22,6 +23,8 @@ from arettic.server.purchases.tables import Purchase, purchases
 from arettic.server.purchases.wholes.storage import delete_old_wholes
 from arettic.server.services import Services
 from arettic.server.store import Tx
+from arettic.server.store.engines import sqlite_path
+from arettic.server.store.upgrade_copies import delete_old_copies
 
 SWEEP_SECONDS = 1
 
@@ -83,3 +86,6 @@ async def delete_expired(services: Services) -> None:
                 return
     await services.store.write(delete_old_samples)
     await services.store.write(delete_expired_counters)
+    await asyncio.to_thread(
+        delete_old_copies, sqlite_path(services.settings), now=services.store.clock()
+    )

@@ -1,7 +1,7 @@
 """Moves rows as far as they can go without a purchase, and says what each then needs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import orjson
@@ -13,10 +13,11 @@ from arettic.server.catalog.snapshot import Catalog
 from arettic.server.purchases.identity import input_hash
 from arettic.server.purchases.patterns.shapes import MailDomain
 from arettic.server.purchases.patterns.stored import known_domains
+from arettic.server.sheets import guesses
 from arettic.server.sheets.goal import Goal
 from arettic.server.sheets.history import NO_MISS, History, history_of
 from arettic.server.sheets.needs import Cleaned, Need, lookups_ahead, usual_price
-from arettic.server.sheets.planner import Done, Step, next_step, outlook
+from arettic.server.sheets.planner import Done, Step, next_step, outlook, step_for
 from arettic.server.sheets.report import Report
 from arettic.server.sheets.row import Answer, Row, with_answer
 from arettic.server.sheets.storage import Lookup, Page, read_lookups
@@ -34,6 +35,7 @@ class _Known:
     lookups: dict[str, Lookup]
     history: History = field(default_factory=lambda: History({}, {}))
     domains: dict[str, MailDomain] = field(default_factory=dict)
+    contested_addresses: set[str] = field(default_factory=set)
 
 
 class Advance:
@@ -64,7 +66,7 @@ class Advance:
         moving = [row for page in pages for row in page.rows if row.status == "pending"]
         touched: set[int] = set()
         while moving:
-            answered = self._answers(moving)
+            answered = self._answers(moving, pages)
             touched.update(page_of[row.index].number for row in moving if row.status != "pending")
             moving = []
             for row, task, answer in answered:
@@ -79,7 +81,7 @@ class Advance:
         for page in self.changed:
             page.rows.sort(key=lambda row: row.place)
 
-    def _answers(self, rows: Sequence[Row]) -> list[tuple[Row, str, Answer]]:
+    def _answers(self, rows: Sequence[Row], pages: Sequence[Page]) -> list[tuple[Row, str, Answer]]:
         """Each row ends, is given the answer to its next step, or is added to `needs`."""
         answered = []
         asking = defaultdict[str, list[tuple[Row, Cleaned]]](list)
@@ -95,10 +97,20 @@ class Advance:
                 asking[step.task].append((row, cleaned))
         for task, asked in asking.items():
             known = self._known(task, {one.hash: one.input for _, one in asked})
+            if any(domain.pattern for domain in known.domains.values()):
+                known.contested_addresses = guesses.contested(self._people(pages), known.domains)
             for row, cleaned in asked:
                 if found := self._answer(row, cleaned, known):
                     answered.append((row, task, found))
         return answered
+
+    def _people(self, pages: Sequence[Page]) -> Iterator[tuple[Row, Json]]:
+        """Each row that has a name and a domain, with those as `find_email` cleans them."""
+        for row in (row for page in pages for row in page.rows):
+            if isinstance(
+                cleaned := self._cleaned(step_for("find_email", row, self._goal)), Cleaned
+            ):
+                yield row, cleaned.input
 
     def _cleaned(self, step: Step) -> Cleaned | str:
         """Text says why the input cannot be sent."""
@@ -149,6 +161,13 @@ class Advance:
         if domain and self._goal.retry_misses and not lookup.missed:
             domain = replace(domain, met_catch_all=False)
         left = options_left(self.options[task], asked.input, missed, domain)
+        has_finders = len(self.options[task]) > 1
+        if (
+            domain
+            and has_finders
+            and guesses.is_doubtful(row, asked.input, domain, known.contested_addresses)
+        ):
+            left = [option for option in left if option.tool.id != PATTERN_TOOL]
         skipped = tuple(
             option.price if option.is_per_call else 0
             for option in self.options[task]
@@ -156,7 +175,7 @@ class Advance:
         )
         # A paused tool is waited for only if no finder has had its say.
         if any(one.is_usable for one in left) or (left and not missed.keys() - {PATTERN_TOOL}):
-            self.needs.append(Need(row, asked, left, bool(lookup.missed), domain, skipped))
+            self.needs.append(Need(row, asked, left, lookup.is_counted, domain, skipped))
             return None
 
         if skipped:

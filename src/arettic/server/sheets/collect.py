@@ -1,6 +1,6 @@
 """Enters the answer of one of a sheet's purchases: its look-ups, its figures and its patterns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from arettic.rules import TASK_TYPES
@@ -9,7 +9,7 @@ from arettic.server.purchases.models import ItemAnswer
 from arettic.server.purchases.patterns.shapes import MailDomain
 from arettic.server.purchases.patterns.stored import known_domains, remember_domains
 from arettic.server.sheets.batching import Batch, Item
-from arettic.server.sheets.history import CUT_SHORT
+from arettic.server.sheets.history import CUT_SHORT, NOT_STARTED
 from arettic.server.sheets.planner import EMAIL_TASKS
 from arettic.server.sheets.report import Report
 from arettic.server.sheets.row import Answer
@@ -23,9 +23,18 @@ MAX_INTERRUPTIONS = 10
 
 
 def collect(
-    tx: Tx, sheet: Sheet, batch: Batch, answers: Sequence[ItemAnswer], receipt_id: str | None
+    tx: Tx,
+    sheet: Sheet,
+    batch: Batch,
+    answers: Sequence[ItemAnswer],
+    *,
+    receipt_id: str | None = None,
+    waited: Collection[int] = (),
 ) -> None:
-    """Changes `sheet`, which the caller then writes."""
+    """Changes `sheet`, which the caller then writes.
+
+    `waited` has the indexes of the items that were called, and then waited for their vendor.
+    """
     report = Report()
     lookups = read_lookups(tx, sheet.id, [item.hash for item in batch.items])
     for item, answer in zip(batch.items, answers, strict=True):
@@ -34,6 +43,8 @@ def collect(
         lookup.charged += charged
         sheet.charged += charged
         report.count(batch.task, "charged", charged)
+        # An item that was released before any call has given its count back.
+        lookup.is_counted |= answer.get("reason") not in NOT_STARTED or answer["index"] in waited
         # An item has no input once its person has been erased.
         if not item.input or _must_be_asked_again(lookup, answer):
             continue

@@ -61,7 +61,9 @@ def draft_sheet(
             for task in (task for row in page.rows for task in filled_tasks(row, goal)):
                 advance.report.save("filled", usual_price(advance.options.get(task, ())))
             advance.through([page])
-        quote.add(advance.needs, advance.options)
+        quote.learn_from(page.rows)
+        for need in advance.needs:
+            quote.add(need, advance.options)
         report = advance.report.added_to(report)
         pages.append(sealed_page(store.vault, sheet_id, page))
         size += len(pages[-1].sealed_rows)

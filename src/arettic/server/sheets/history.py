@@ -18,8 +18,9 @@ from arettic.server.store import Tx
 from arettic.server.store.prepared import Prepared, among
 
 MISSES_REMEMBERED = 30 * DAY
-# The item's turn never came, or was cut short.
-CUT_SHORT = frozenset({"cancelled", "interrupted", "expired", "tool_paused"})
+# The reasons of an item that was released while it waited for its turn.
+NOT_STARTED = frozenset({"cancelled", "expired", "tool_paused"})
+CUT_SHORT = NOT_STARTED | {"interrupted"}
 # These say nothing about the input, and may be gone at the next try.
 NO_MISS = CUT_SHORT | {"provider_error", "timeout", "check_error", "invalid_input"}
 

@@ -27,7 +27,7 @@ class Need:
     asked: Cleaned
     # The tools that it may still go to, in order.
     options: Sequence[Option]
-    # A tool has failed at it in this sheet already.
+    # A tool has had it in this sheet already, so the daily limits do not count it again.
     is_fallback: bool
     # What the org knows of the domain, where an address is being looked for.
     domain: MailDomain | None

@@ -21,7 +21,7 @@ from arettic.server.sheets.request import SheetRequest
 from arettic.server.sheets.row import Row
 from arettic.spreadsheets import sheet as spreadsheet
 from arettic.spreadsheets.columns import Columns
-from arettic.spreadsheets.contents import SOCIAL_PAGE
+from arettic.spreadsheets.contents import SOCIAL_PAGE, Content, address_in
 from arettic.spreadsheets.headers import plain, rank, same
 from arettic.spreadsheets.matching import match_columns
 from arettic.spreadsheets.reading import read_file, read_rows
@@ -32,7 +32,6 @@ from arettic.spreadsheets.wanted import Lacking, Wanted
 NEVER_READ = ("email_status", "phone_type")
 # By field, a task that takes it alone, and whose cleaning therefore tells if a cell is usable.
 CHECKED_AS = {"domain": "enrich_company", "email": "verify_email", "linkedin_url": "enrich_person"}
-# A bare domain is not enough, since Booking.com is a company's name.
 WEB_ADDRESS_STARTS = ("http://", "https://", "www.")
 
 
@@ -86,11 +85,8 @@ def read_upload(request: SheetRequest, content: bytes, goal: Goal) -> Upload:
 
 
 def open_sheet(source: Source, content: bytes, goal: Goal) -> spreadsheet.Sheet:
-    if source.file_name is None:
-        return read_rows(orjson.loads(content))
-    if source.is_rewritten:
-        name = f"{source.file_name.rpartition('.')[0] or source.file_name}.csv"
-        return replace(read_rows(orjson.loads(content)), name=name)
+    if source.file_name is None or source.is_rewritten:
+        return read_rows(orjson.loads(content), source.file_name or "rows.csv")
     wanted = _wanted(source, goal)
     return read_file(
         source.file_name, content, wanted, worksheet=source.worksheet, encoding=source.encoding
@@ -100,7 +96,7 @@ def open_sheet(source: Source, content: bytes, goal: Goal) -> spreadsheet.Sheet:
 def rows_of(upload: Upload, *, limit: int | None) -> Iterator[Row]:
     looked_at = [c.subject.column for c in upload.goal.conditions if c.subject.column is not None]
     for given in islice(upload.sheet.rows(), limit):
-        row = Row(given.index, upload.columns.values(given))
+        row = Row(given.index, upload.columns.values(given), given.number)
         row.columns = {str(column): given.cells[column].strip() for column in looked_at}
         if problem := upload.columns.set_aside(given):
             row.problems["domain"] = problem
@@ -125,13 +121,18 @@ def _screen(row: Row, headers: Mapping[str, str]) -> None:
 
 
 def _take_website_from_company(row: Row) -> None:
-    """A list of companies often has a pasted link where nobody typed the name."""
+    """A list of companies often has a link or a domain where nobody typed the name."""
     text = row.cells.get("company", "")
-    is_website = text.lower().startswith(WEB_ADDRESS_STARTS) and not SOCIAL_PAGE.match(text)
+    is_link = text.lower().startswith(WEB_ADDRESS_STARTS)
+    # With capitals, `Acme.Inc` is only a name, and `Booking.com` is both a name and a domain.
+    is_plain = is_link or text.islower()
+    is_domain = (is_plain or text.lower().endswith(".com")) and address_in(text) is Content.DOMAIN
+    is_website = is_domain or (is_link and not SOCIAL_PAGE.match(text))
     if is_website and "domain" not in row.cells:
         with suppress(InvalidInput):
             row.cells["domain"] = _cleaned("domain", text)
-            del row.cells["company"]
+            if is_plain:
+                del row.cells["company"]
 
 
 def _cleaned(field: str, text: str) -> str:

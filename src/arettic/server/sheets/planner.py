@@ -8,8 +8,10 @@ from arettic.server.sheets import reasons
 from arettic.server.sheets.conditions import Condition
 from arettic.server.sheets.goal import Goal, Want
 from arettic.server.sheets.graph import GRAPH
+from arettic.server.sheets.guesses import is_one_name
 from arettic.server.sheets.routes import Shape, likely_tasks, next_task, possible_tasks, route
 from arettic.server.sheets.row import Row, RowStatus, values_of
+from arettic.server.sheets.waterfall import PATTERN_TOOL
 
 # Cheap and shared results come first, since a later one may build on them.
 TARGETS: dict[Want, str] = {
@@ -59,8 +61,7 @@ def next_step(row: Row, goal: Goal) -> Step | Done:
 
     shape = _shape(row, goal, values)
     if task := next_task(shape):
-        fields = GRAPH[task].input_fields if task != goal.task else values
-        return Step(task, _input(task, goal, {f: values[f] for f in fields if f in values}))
+        return step_for(task, row, goal)
     for condition, _ in unsettled:
         target = condition.subject.field or ""
         if not route(shape, target):
@@ -71,6 +72,21 @@ def next_step(row: Row, goal: Goal) -> Step | Done:
         return Step(goal.task, _input(goal.task, goal, dict(row.cells)))
     status: RowStatus = "incomplete" if answer.status == "failed" else "complete"
     return Done(status, reasons.of_answer(goal.task, answer, row))
+
+
+def step_for(task: str, row: Row, goal: Goal) -> Step:
+    values = values_of(row).by_field
+    fields = GRAPH[task].input_fields if task != goal.task else values
+    return Step(task, _input(task, goal, {name: values[name] for name in fields if name in values}))
+
+
+def unchecked_fields(row: Row, goal: Goal, values: dict[str, Any]) -> list[str]:
+    """The fields that have to be bought before the row's conditions can be checked."""
+    return [
+        field
+        for condition in goal.conditions
+        if (field := condition.subject.field) and _value_for(condition, row, values) is None
+    ]
 
 
 def outlook(row: Row, goal: Goal) -> Outlook:
@@ -112,11 +128,7 @@ def _shape(row: Row, goal: Goal, values: dict[str, Any]) -> Shape:
     found = (task for task, answer in row.answers.items() if answer.status != "failed")
     have = {*values, *found}
     closed = {task for task in GRAPH if task in row.answers or not goal.tools.get(task)}
-    required = [
-        field
-        for condition in goal.conditions
-        if (field := condition.subject.field) and _value_for(condition, row, values) is None
-    ]
+    required = unchecked_fields(row, goal, values)
     if goal.role:
         required.append("find_people")
     else:
@@ -165,6 +177,10 @@ def _outcome(row: Row, goal: Goal, shape: Shape, values: dict[str, Any]) -> Done
     if "email" in goal.want and (status := values.get("email_status", "valid")) != "valid":
         is_accepted = status == "catch_all" and goal.accept_catch_all
         (remarks if is_accepted else gaps).insert(0, reasons.of_email_status(status, row))
+    found = row.answers.get("find_email")
+    is_guess = found and found.result and found.tool_id == PATTERN_TOOL
+    if is_guess and is_one_name(values["email"], values["full_name"]):
+        remarks.append(reasons.ONE_NAME_GUESS)
     if (people := row.answers.get("find_people")) and people.status == "partial":
         remarks.append(reasons.of_answer("find_people", people, row) or "")
     sentences = " ".join(dict.fromkeys([*gaps, *remarks]))

@@ -1,5 +1,6 @@
-"""Why a row is not whole, in sentences for whoever reads a sheet or a job's page."""
+"""Why a row is not whole, or an attempt did not pass, in sentences for people to read."""
 
+from arettic.server.errors import Code
 from arettic.server.sheets.conditions import Condition
 from arettic.server.sheets.goal import Goal
 from arettic.server.sheets.graph import FIELDS, GRAPH, givers
@@ -10,6 +11,9 @@ MAX_VALUE_SHOWN = 80
 
 ERASED = "Someone was erased from this row."
 OPTED_OUT = "This person has opted out, so nothing about them is delivered."
+ONE_NAME_GUESS = (
+    "The address follows the company's pattern, but is one name alone and so may be a colleague's."
+)
 NOT_REACHED = {
     "done": "The sheet reached the most that it may spend before this row was finished.",
     "cancelled": "The sheet was cancelled before this row was finished.",
@@ -26,10 +30,10 @@ CAUSES = {
     "status": "the address that a vendor gave could not be verified",
     "missing": "the vendors' records were incomplete",
     "mismatch": "the vendors' records did not match this row",
-    "provider_error": "the vendor did not answer; run it again to retry",
-    "timeout": "the vendor did not answer in time; run it again to retry",
-    "check_error": "the answer could not be checked; run it again to retry",
-    "interrupted": "the look-up was interrupted; run it again to retry",
+    "provider_error": "the vendor did not answer",
+    "timeout": "the vendor did not answer in time",
+    "check_error": "the answer could not be checked",
+    "interrupted": "the look-up was interrupted",
     "blocked": "the site showed a wall in place of the page",
     "too_short": "the page has almost no text",
     "too_large": "the document is too large to read",
@@ -42,6 +46,26 @@ CAUSES = {
     "tool_paused": "the tool was paused before it was looked up",
     "http_status": "the page answered with an error",
     "unsupported_filter": "no tool here can honour its filters",
+}
+MAY_NOT_RECUR = ("provider_error", "timeout", "check_error", "interrupted")
+# For one attempt, a tool that was skipped, or a fallback that was not made.
+OF_ONE_TOOL = {
+    "no_result": "The vendor found nothing.",
+    "missing": "The vendor's record was incomplete.",
+    "mismatch": "The vendor's record is about someone else.",
+    "results": "Fewer results were found than were asked for.",
+    "invalid_input": "The input is not valid.",
+    "opted_out": OPTED_OUT,
+    "unsupported_filter": "It cannot honour the request's filters.",
+    "forbidden": "The agent's policy does not allow it.",
+    "price_above_max": "It costs more than the request may pay.",
+    "over_threshold": "The price would pass the agent's approval threshold.",
+    "charged_per_call": "A tool that is charged per call takes no part in a fallback.",
+    "approved_request": "An approval covers only the tool that it names.",
+    "no_fallback_tool": "No other tool could take it.",
+    "tool_paused": "The tool was paused.",
+    "cancelled": "The job was cancelled.",
+    "expired": "The job ran out of time.",
 }
 
 
@@ -97,7 +121,20 @@ def of_answer(task: str, answer: Answer, row: Row | None = None) -> str | None:
     if kind == "invalid_input":
         return f"No {noun} could be looked up ({answer.message or 'the input is not valid'})."
     cause = f": {CAUSES[kind]}" if kind in CAUSES else ""
-    return f"No {noun} was found{cause}."
+    advice = "; run it again to retry" if kind in MAY_NOT_RECUR else ""
+    return f"No {noun} was found{cause}{advice}."
+
+
+def of_code(code: str) -> str:
+    """Takes an attempt's `reason`, a skipped tool's, or a `fallback_note`."""
+    kind, _, detail = code.partition(":")
+    if kind == "status":
+        return of_email_status(detail, None)
+    if kind in OF_ONE_TOOL:
+        return OF_ONE_TOOL[kind]
+    if kind in CAUSES:
+        return f"{CAUSES[kind].capitalize()}."
+    return Code[kind].meaning if kind in Code.__members__ else ""
 
 
 def of_email_status(status: str, row: Row | None) -> str:

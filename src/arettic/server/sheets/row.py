@@ -35,6 +35,8 @@ class Row:
     index: int
     # By field, the row's own cells that are filled and can be used.
     cells: dict[str, str]
+    # The number that a spreadsheet shows beside the input row.
+    number: int = 0
     # By field, why a filled cell is not among them.
     problems: dict[str, str] = field(default_factory=dict)
     # By position, the other cells that a condition looks at.

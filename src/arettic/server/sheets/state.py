@@ -99,9 +99,12 @@ def close_batch(
         if recorded := tx.vault.unseal(sheet.sealed_request, owner=f"{sheet.id} request"):
             batch = _BATCH.validate_python(recorded)
             if job:
-                collect(tx, sheet, batch, item_responses(job, *stored_items(tx, job)), job.id)
+                tries, results = stored_items(tx, job)
+                answers = item_responses(job, tries, results)
+                waited = {attempt.item_index for attempt in tries if attempt.waits}
+                collect(tx, sheet, batch, answers, receipt_id=job.id, waited=waited)
             elif test_answers:
-                collect(tx, sheet, batch, test_answers, None)
+                collect(tx, sheet, batch, test_answers)
         if job and job.cancelled_at is not None and sheet.cancelled_at is None:
             sheet.cancelled_at, sheet.message = job.cancelled_at, "One of its jobs was cancelled."
         sheet.sealed_request = None

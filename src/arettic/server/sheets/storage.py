@@ -46,6 +46,8 @@ class Lookup:
     missed: dict[str, str] = field(default_factory=dict)
     charged: int = 0
     interruptions: int = 0
+    # Whether the daily limits on items and people have counted it, which they do once.
+    is_counted: bool = False
     # The last purchase that it was in.
     receipt_id: str | None = None
     # None while another tool may yet be asked.

@@ -126,6 +126,7 @@ def _row(sheet: Sheet, goal: Goal, row: Row) -> SheetRow:
     sources = {field: row.answers[task] for field, task in values.tasks.items()}
     shown: SheetRow = {
         "index": row.index,
+        "row_number": row.number,
         "status": row.status,
         "reason": reason_of(sheet, row),
         "charged": money(0 if sheet.is_test else row.charged),
@@ -138,4 +139,6 @@ def _row(sheet: Sheet, goal: Goal, row: Row) -> SheetRow:
     }
     if answer:
         shown["outcome"] = answer.status
+        if answer.reason:
+            shown["reason_code"] = answer.reason
     return shown

@@ -1,8 +1,5 @@
 """Brings the schema up to date, safely when several nodes start at once."""
 
-import sqlite3
-import tempfile
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +11,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
 from arettic.server.errors import StartupError
+from arettic.server.store.upgrade_copies import copy_before_upgrade
 
 # Any number will do, as long as every node takes the same one.
 MIGRATION_LOCK = 8787
@@ -47,7 +45,7 @@ def ensure_current(connection: Connection, *, may_upgrade: bool) -> Upgrade | No
             f" {current}. Stop the old servers, then start the new server or run"
             " `arettic admin migrate`. Nothing was changed."
         )
-    copy = _copy_sqlite(connection, found) if connection.dialect.name == "sqlite" else None
+    copy = copy_before_upgrade(connection, found) if connection.dialect.name == "sqlite" else None
     log.info("upgrading the database", old_format=found, new_format=current)
     migrate(connection)
     return Upgrade(found, current, copy)
@@ -87,29 +85,6 @@ def _lock(connection: Connection) -> None:
             "SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '1min';"
             f" SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"
         )
-
-
-def _copy_sqlite(connection: Connection, revision: str) -> Path:
-    """The caller holds the write lock, so the copy is exactly what the migrations will find."""
-    database = Path(str(connection.engine.url.database))
-    copy = database.with_stem(f"{database.stem}-format-{revision}")
-    try:
-        with tempfile.TemporaryDirectory(dir=copy.parent, prefix=".") as folder:
-            unfinished = Path(folder, copy.name)
-            unfinished.touch(mode=0o600)
-            with (
-                closing(sqlite3.connect(database)) as source,
-                closing(sqlite3.connect(unfinished)) as target,
-            ):
-                source.backup(target)
-                target.execute("PRAGMA journal_mode=DELETE")  # It stays one file when it is read.
-            unfinished.replace(copy)
-    except (OSError, sqlite3.Error) as error:
-        raise StartupError(
-            f"The database was not upgraded, as it could not first be copied to {copy}: {error}."
-        ) from None
-    log.info("copied the database before upgrading it", path=str(copy))
-    return copy
 
 
 def _config(connection: Connection | None = None) -> Config:

@@ -34,7 +34,8 @@ def with_additions(
         row = _RowWriter(found, additions.width, values_only=values_only)
         if additions.header_row is None and found.position == additions.first_row:
             blank = [None] * (additions.width - len(additions.own_headers))
-            yield row.new(found.position, [*additions.own_headers, *blank, *additions.headers])
+            headers = [*additions.own_headers, *blank, *additions.headers]
+            yield new_row(found.position, headers, row.prefix)
             moved_by += 1
         if found.position != position:
             yield row.written(found.position + moved_by, [])
@@ -51,11 +52,7 @@ def with_additions(
 class _RowWriter:
     def __init__(self, row: XmlRow, width: int, *, values_only: bool) -> None:
         self._row, self._width, self._values_only = row, width, values_only
-        self._prefix = (start_tag(row.xml)[1] or b"").decode()
-
-    def new(self, position: int, cells: Sequence[Cell]) -> bytes:
-        body = "".join(self._cell(position, at, cell, None) for at, cell in enumerate(cells))
-        return f'<{self._prefix}row r="{position + 1}">{body}</{self._prefix}row>'.encode()
+        self.prefix = (start_tag(row.xml)[1] or b"").decode()
 
     def written(self, position: int, added: Sequence[Cell], style: str | None = None) -> bytes:
         row = self._row
@@ -68,13 +65,13 @@ class _RowWriter:
         # Past the table's width there can only be empty cells, whose formatting is kept.
         styles = {c.column: c.attributes.get("s") for c in row.cells if c.column >= self._width}
         for column, value in enumerate(added, start=self._width):
-            if xml := self._cell(position, column, value, style or styles.get(column)):
+            if xml := _cell(self.prefix, position, column, value, style or styles.get(column)):
                 cells[column] = xml.encode()
         # `spans` is an optional hint at the row's columns, and would now be wrong.
         attributes = {key: value for key, value in row.attributes.items() if key != "spans"}
         opening = self._tag("row", attributes | {"r": str(position + 1)})
         body = b"".join(cells[column] for column in sorted(cells))
-        return opening + b">" + body + row.xml[end:] + f"</{self._prefix}row>".encode()
+        return opening + b">" + body + row.xml[end:] + f"</{self.prefix}row>".encode()
 
     def _own(self, cell: XmlCell, xml: bytes, position: int) -> bytes:
         if self._values_only and cell.formula is not None:
@@ -89,24 +86,29 @@ class _RowWriter:
 
     def _tag(self, name: str, attributes: Attributes) -> bytes:
         pairs = "".join(f" {key}={quoteattr(value)}" for key, value in attributes.items())
-        return f"<{self._prefix}{name}{pairs}".encode()
+        return f"<{self.prefix}{name}{pairs}".encode()
 
-    def _cell(self, position: int, column: int, value: Cell, style: str | None) -> str:
-        if value is None or value == "":
-            return ""
-        p = self._prefix
-        start = f'<{p}c r="{_reference(position, column)}"'
-        start += f" s={quoteattr(style)}" if style else ""
-        if isinstance(value, bool):
-            return f'{start} t="b"><{p}v>{value:d}</{p}v></{p}c>'
-        if not isinstance(value, str) and math.isfinite(value):
-            return f"{start}><{p}v>{value}</{p}v></{p}c>"
-        # An inline string is text whatever it starts with, and needs no other part changed.
-        text = LIKE_AN_ESCAPE.sub("_x005F_", NOT_IN_XML.sub("", str(value)))
-        text = escape(text).replace("\r", "&#13;")
-        return (
-            f'{start} t="inlineStr"><{p}is><{p}t xml:space="preserve">{text}</{p}t></{p}is></{p}c>'
-        )
+
+def new_row(position: int, cells: Sequence[Cell], prefix: str = "") -> bytes:
+    """`prefix` is that of the worksheet's own tags, such as `x:`."""
+    body = "".join(_cell(prefix, position, at, cell, None) for at, cell in enumerate(cells))
+    return f'<{prefix}row r="{position + 1}">{body}</{prefix}row>'.encode()
+
+
+def _cell(prefix: str, position: int, column: int, value: Cell, style: str | None) -> str:
+    if value is None or value == "":
+        return ""
+    p = prefix
+    start = f'<{p}c r="{_reference(position, column)}"'
+    start += f" s={quoteattr(style)}" if style else ""
+    if isinstance(value, bool):
+        return f'{start} t="b"><{p}v>{value:d}</{p}v></{p}c>'
+    if not isinstance(value, str) and math.isfinite(value):
+        return f"{start}><{p}v>{value}</{p}v></{p}c>"
+    # An inline string is text whatever it starts with, and needs no other part changed.
+    text = LIKE_AN_ESCAPE.sub("_x005F_", NOT_IN_XML.sub("", str(value)))
+    text = escape(text).replace("\r", "&#13;")
+    return f'{start} t="inlineStr"><{p}is><{p}t xml:space="preserve">{text}</{p}t></{p}is></{p}c>'
 
 
 def _reference(position: int, column: int) -> str:

@@ -27,7 +27,7 @@ ROWS_START = re.compile(rb"<([\w.-]+:)?sheetData\b")
 
 def save_in_place(book: Workbook, part: str, additions: Additions, target: IO[bytes]) -> None:
     xml = with_additions(RowReader(book.package, part), additions, values_only=False)
-    _save(book, {part: _with_start_edited(xml, lambda start: DIMENSION.sub(b"", start))}, target)
+    save(book, {part: _with_start_edited(xml, lambda start: DIMENSION.sub(b"", start))}, target)
 
 
 def save_as_new_worksheet(
@@ -82,7 +82,7 @@ def save_as_new_worksheet(
         CONTENT_TYPES: [listing(CONTENT_TYPES, "Types", kind)],
         new_part: _rows_alone(book, part, additions),
     }
-    _save(book, changed, target)
+    save(book, changed, target)
 
 
 def _rows_alone(book: Workbook, part: str, additions: Additions) -> Iterator[bytes]:
@@ -101,7 +101,7 @@ def _with_start_edited(xml: Iterable[bytes], edit: Callable[[bytes], bytes]) -> 
     yield from pieces
 
 
-def _save(book: Workbook, changed: Mapping[str, Iterable[bytes]], target: IO[bytes]) -> None:
+def save(book: Workbook, changed: Mapping[str, Iterable[bytes]], target: IO[bytes]) -> None:
     with zipfile.ZipFile(target, "w") as saved:
         for name in dict.fromkeys([*book.package.zip.namelist(), *changed]):
             # With no date on its parts, the same results always make the same bytes.

@@ -106,7 +106,11 @@ def test_a_receipt_shows_every_attempt_and_can_be_disputed_once(org, owner, page
     bought = agent.buy(inputs=[*emails("hunter-unknown"), withheld], fallback=True)
     receipt = page(f"receipts/{bought['receipt_id']}")
     assert rows(receipt)[:2] == [
-        ["hunter-verify-email", "Failed status:unknown", "$0.00"],
+        [
+            "hunter-verify-email",
+            "Failed The mail server would not say whether the address exists. status:unknown",
+            "$0.00",
+        ],
         ["zerobounce-verify-email", "Passed", "$0.006"],
     ]
     assert text(receipt).count("Dispute this result") == 1

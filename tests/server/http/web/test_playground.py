@@ -24,10 +24,18 @@ def test_with_no_cap_a_dearer_tool_is_tried_too(owner, form, agent):
     typed = {"tool_id": "zerobounce-verify-email", "max_tools": "5"}
     bought = press(owner, form(agent), "Buy", email=unique("unknown"), **typed)
     assert "price_above_max" not in text(bought)
-    assert ["hunter-verify-email", "Failed status:unknown", "$0.00"] in rows(bought)
+    failed = "Failed The mail server would not say whether the address exists. status:unknown"
+    assert ["hunter-verify-email", failed, "$0.00"] in rows(bought)
 
     capped = press(owner, form(agent), "Buy", email=unique("unknown"), max_price="0.006", **typed)
-    assert ["hunter-verify-email", "Skipped price_above_max"] in rows(capped)
+    skipped = "Skipped It costs more than the request may pay. price_above_max"
+    assert ["hunter-verify-email", skipped] in rows(capped)
+    assert "No other tool could take it. no_fallback_tool" in text(capped)
+
+
+def test_a_fail_without_a_fallback_says_why_in_words(owner, form, agent):
+    answer = press(owner, form(agent), "Buy", email=unique("catchall"))
+    assert "accepts every address, so none can be verified. status:catch_all" in text(answer)
 
 
 @pytest.mark.parametrize(

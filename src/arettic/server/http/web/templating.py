@@ -14,6 +14,7 @@ from arettic.server.clock import DAY, HOUR, MINUTE, as_datetime, from_datetime
 from arettic.server.money import Money, dollars, in_dollars
 from arettic.server.purchases.hold.limits import TRIAL_CREDITS_AN_HOUR
 from arettic.server.settings import Settings
+from arettic.server.sheets import reasons
 
 TEMPLATES = Path(__file__).with_name("templates")
 STATIC = Path(__file__).with_name("static")
@@ -39,6 +40,7 @@ def load_templates(settings: Settings) -> Environment:
         "pretty": partial(json.dumps, indent=2, ensure_ascii=False),
         "one_line": partial(json.dumps, ensure_ascii=False),
         "host": lambda url: urlsplit(url).netloc,
+        "explained": reasons.of_code,
         "words": lambda code: code.replace("_", " "),
     }
     templates.globals |= {

@@ -34,6 +34,8 @@ async def add(ctx: Operator) -> Response:
         who = ctx.parse(Someone)
         notice = f"{who.email} is on the opt-out list."
         if "erase" in ctx.fields:
+            if "confirmed" not in ctx.fields:
+                return ctx.render("entry/erase.html", who=who, scope="every org", back=ctx.path)
             erased = await asyncio.to_thread(erase_everywhere, ctx.store, who, actor=ctx.actor)
             notice = " ".join([notice, in_words(erased), *erased["left"]])
         else:

@@ -32,11 +32,13 @@ async def set_retention(ctx: Owner) -> Response:
 @router.post("/erasures")
 async def erase_person(ctx: Owner) -> Response:
     with ctx.trying():
-        who = ctx.parse(Someone)
+        who, back = ctx.parse(Someone), f"{ctx.home}/retention"
+        if "confirmed" not in ctx.fields:
+            return ctx.render("entry/erase.html", who=who, scope=ctx.access.name, back=back)
         erased = await ctx.services.run_shielded(
             erase_for_org(ctx.services, org_id=ctx.org_id, who=who, actor=ctx.actor)
         )
-        return ctx.redirect(f"{ctx.home}/retention", in_words(erased))
+        return ctx.redirect(back, in_words(erased))
     return await _page(ctx)
 
 

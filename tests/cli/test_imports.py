@@ -11,7 +11,7 @@ from arettic.sandbox.server import served
 
 FOR_SOME_REQUESTS = {
     *("fastapi", "mcp", "httpx", "httpx2", "stripe", "authlib", "psycopg", "tantivy"),
-    *("trafilatura", "lxml", "feedparser", "pypdfium2", "openpyxl"),
+    *("trafilatura", "lxml", "feedparser", "pypdfium2", "openpyxl", "markdown_it"),
 }
 # A first start scores the mocks, by every rule.
 FOR_A_NEW_DATABASE = {"nameparser", "nicknames", "phonenumbers", "cleanco", "pycountry"}

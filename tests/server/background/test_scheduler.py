@@ -164,6 +164,9 @@ async def test_a_run_whose_end_could_not_be_written_frees_its_slot(new_database)
     work = Work()
     work.release("a", "b")
     async with running(settings, work) as background:
+        await background.ensure("work", "b", key="another")  # It returns once the tables exist.
+        await until(lambda: work.finished)
+        work.finished.clear()
         # As on a full disk, the write fails with an error that DBOS does not retry.
         execute(
             settings,

@@ -17,7 +17,7 @@ from arettic.server.store import Tx
 
 AUDIT = "audit"
 AUDIT_EVERY = 5 * MINUTE
-SWEEP_SECONDS = 2
+SWEEP_SECONDS = 30
 ALERT_AGAIN_AFTER = DAY
 MAX_PROBLEMS_TOLD = 20
 ORGS_A_STEP = 20

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import structlog
 from sqlalchemy import exc
@@ -18,6 +18,9 @@ from arettic.server.background.heartbeat import Heartbeat
 from arettic.server.clock import HOUR, Clock, system_clock
 from arettic.server.errors import Refusal, StartupError, invariant
 from arettic.server.settings import Settings
+
+if TYPE_CHECKING:
+    from arettic.server.background.queues import Queues
 
 T = TypeVar("T")
 Callback = Callable[[], Awaitable[None]]
@@ -49,6 +52,9 @@ class Scheduler:
     def __init__(self, settings: Settings) -> None:
         # Live processes at the last heartbeat, this one included.
         self.processes = 1
+        # True from a launch of DBOS that failed until one succeeds.
+        self.is_broken = False
+        self._process_id = str(uuid.uuid4())
         self._settings = settings
         self._silence_seconds = settings.limits.recovery_seconds / 2
         self._tasks: dict[str, Callable[[str], Awaitable[None]]] = {}
@@ -90,6 +96,7 @@ class Scheduler:
         return self._stopping.is_set()
 
     async def start(self, clock: Clock = system_clock) -> None:
+        """Returns once the engine's database has taken a write. DBOS is launched after that."""
         invariant(not self._started and not self.stopping, "an engine starts once")
         self._loop = asyncio.get_running_loop()
         self._threads = ThreadPoolExecutor(THREADS, "engine")
@@ -98,11 +105,9 @@ class Scheduler:
         try:
             await self._on_thread(partial(self._open, clock))
         except DATABASE_ERRORS as error:
-            raise StartupError(
-                f"The job engine cannot open its tables: {_cause(error)}. If they are damaged,"
-                f" {location(self._settings)} can be deleted with no loss while no server runs."
-            ) from None
+            raise StartupError(self._cannot_open(error)) from None
         self._started = True
+        self._launching = self._loop.create_task(self._try_to_launch())
         self._pulse = self._loop.create_task(self._keep_beating())
         for sweep in self._sweeps:
             self._working.add(self._loop.create_task(self._repeat(*sweep)))
@@ -113,7 +118,8 @@ class Scheduler:
             return
         self._stopping.set()
         self.sweep_now()  # Each sweep wakes, sees that the scheduler is stopping, and ends.
-        self._queues.take_no_more()
+        if queues := await self._launching:
+            queues.take_no_more()
         if self._working:
             patience = stop_patience_seconds(self._settings)
             _, late = await asyncio.wait(self._working, timeout=patience)
@@ -122,7 +128,7 @@ class Scheduler:
             await asyncio.gather(*late, return_exceptions=True)
         self._drained.set()
         await self._pulse
-        await self._on_thread(self._close)
+        await self._on_thread(partial(self._close, queues))
         self._threads.shutdown(wait=False)
         self._pulse_thread.shutdown(wait=False)
 
@@ -133,47 +139,71 @@ class Scheduler:
     async def ensure_all(self, task_name: str, subjects: Iterable[tuple[str, str]]) -> None:
         """Takes `(subject_id, key)` pairs, oldest first. In an outage it does nothing."""
         wanted = list(subjects)
-        if not wanted or not self._started or self.stopping:
+        if not wanted or not self._started:
             return
         invariant(task_name in self._tasks, "a task is declared before it is asked for")
+        queues = await asyncio.shield(self._launching)
+        if queues is None or self.stopping:
+            return
         try:
-            await self._on_thread(partial(self._queues.enqueue_missing, task_name, wanted))
+            await self._on_thread(partial(queues.enqueue_missing, task_name, wanted))
         except DATABASE_ERRORS as error:
             log.warning("work not queued yet", task=task_name, cause=_cause(error))
 
     def _open(self, clock: Clock) -> None:
-        # DBOS takes most of a second to import, which commands that run no scheduler are spared.
-        from arettic.server.background.queues import Queues
-
-        process_id = str(uuid.uuid4())
         self._database = open_database(self._settings)
         self._heartbeat = Heartbeat(
-            self._database, clock, process_id=process_id, silence_seconds=self._silence_seconds
-        )
-        self._queues = Queues(
             self._database,
-            process_id=process_id,
+            clock,
+            process_id=self._process_id,
+            silence_seconds=self._silence_seconds,
+        )
+        self.processes = len(self._heartbeat.beat())
+
+    async def _try_to_launch(self) -> "Queues | None":
+        try:
+            queues = await self._on_thread(self._launch)
+        except Exception as error:
+            log.error(self._cannot_open(error))
+            queues = None
+        self.is_broken = queues is None
+        return queues
+
+    def _launch(self) -> "Queues":
+        # DBOS is slow to import, which commands that run no scheduler are spared.
+        from arettic.server.background.queues import Queues
+
+        queues = Queues(
+            self._database,
+            process_id=self._process_id,
             run_task=lambda name, subject_id: self._hand_over(
                 name, partial(self._tasks[name], subject_id)
             ),
             run_schedule=lambda name: self._hand_over(name, self._schedules.get(name, _retired)),
         )
         try:
-            self.processes = len(self._heartbeat.beat())
-            self._queues.launch(at_once_per_key=self._at_once_per_key, crons=self._crons)
+            queues.launch(at_once_per_key=self._at_once_per_key, crons=self._crons)
         except BaseException:
-            self._queues.close()
-            self._database.dispose()
+            queues.close()
             raise
+        return queues
 
-    def _close(self) -> None:
+    def _cannot_open(self, error: Exception) -> str:
+        return (
+            f"The job engine cannot open its tables: {_cause(error)}. If they are damaged,"
+            f" {location(self._settings)} can be deleted with no loss while no server runs."
+        )
+
+    def _close(self, queues: "Queues | None") -> None:
         try:
-            self._queues.give_back()
+            if queues:
+                queues.give_back()
             self._heartbeat.leave()
         except DATABASE_ERRORS as error:
             log.warning("unfinished work is left to recovery", cause=_cause(error))
         finally:
-            self._queues.close()
+            if queues:
+                queues.close()
             self._database.dispose()
 
     async def _hand_over(self, name: str, run: Callback) -> None:
@@ -203,21 +233,26 @@ class Scheduler:
 
     async def _keep_beating(self) -> None:
         seconds = min(self._silence_seconds / BEATS_PER_SILENCE, MAX_BEAT_SECONDS)
-        beat = partial(self._loop.run_in_executor, self._pulse_thread, self._beat)
+        while not (queues := await self._launching):
+            await _wait(self._stopping, seconds)
+            if self.stopping:
+                return
+            self._launching = self._loop.create_task(self._try_to_launch())
+        beat = partial(self._loop.run_in_executor, self._pulse_thread, self._beat, queues)
         while not self._drained.is_set():
             await _logged("heartbeat", beat)
             await _wait(self._drained, seconds)
 
-    def _beat(self) -> None:
+    def _beat(self, queues: "Queues") -> None:
         try:
             # Claims are read first, so that a process which joins in between is seen alive.
-            claimed = self._queues.claimed()
+            claimed = queues.claimed()
             living = self._heartbeat.beat()
-            self._queues.cancel_strays(claimed)
+            queues.cancel_strays(claimed)
             # Just after an outage everyone looks dead, so the others get one beat to speak up.
             if not self._last_beat_failed:
                 self.processes = len(living)
-                if dead := self._queues.requeue_orphans(claimed, living=living):
+                if dead := queues.requeue_orphans(claimed, living=living):
                     log.warning("requeued the work of silent processes", processes=len(dead))
             self._last_beat_failed = False
         except DATABASE_ERRORS as error:
@@ -226,7 +261,9 @@ class Scheduler:
             self._last_beat_failed = True
 
     async def _purge(self) -> None:
-        purge = partial(self._queues.purge, ended_before=system_clock() - HISTORY_KEPT)
+        queues = await asyncio.shield(self._launching)
+        assert queues, "only DBOS fires a schedule"
+        purge = partial(queues.purge, ended_before=system_clock() - HISTORY_KEPT)
         more = True
         while more and not self.stopping:
             more = await self._on_thread(purge)

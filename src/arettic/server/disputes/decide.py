@@ -20,7 +20,7 @@ from arettic.server.receipts.tables import Refund, refunds
 from arettic.server.services import Services
 from arettic.server.store import Tx
 
-SWEEP_SECONDS = 2
+SWEEP_SECONDS = 10
 NOT_DECIDED_IN_TIME = "Upheld because no one decided within 48 hours."
 
 

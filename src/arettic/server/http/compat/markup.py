@@ -3,12 +3,14 @@
 A long page of brackets takes seconds to convert, so the work is done in another process.
 """
 
+from typing import TYPE_CHECKING
+
 import anyio
 import anyio.to_process
-from markdown_it import MarkdownIt
 
-# With `html` off, a tag in a page's text stays text.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 # Conversions have turns of their own, so that they never hold up the built-in reader's parsers.
 _TURNS = anyio.CapacityLimiter(1)
 
@@ -21,8 +23,15 @@ async def as_plain_text(markdown: str) -> str:
     return await anyio.to_process.run_sync(_plain_text, markdown, limiter=_TURNS)
 
 
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # Only the other process needs it.
+
+    # With `html` off, a tag in a page's text stays text.
+    return MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
 def _html(markdown: str) -> str:
-    return str(_MARKDOWN.render(markdown))
+    return str(_parser().render(markdown))
 
 
 def _plain_text(markdown: str) -> str:
@@ -30,6 +39,6 @@ def _plain_text(markdown: str) -> str:
         "".join("\n" if part.type.endswith("break") else part.content for part in block.children)
         if block.children
         else block.content
-        for block in _MARKDOWN.parse(markdown)
+        for block in _parser().parse(markdown)
     )
     return "\n\n".join(text for block in blocks if (text := block.strip()))

@@ -96,7 +96,8 @@ def main() -> None:
             served(Path(folder), settings) as server,
             closing(Store(Settings.model_validate(settings | {"data_dir": folder}))) as store,
         ):
-            broker = Broker(server.url, psutil.Process(server.process.pid), store)
+            process, log = psutil.Process(server.process.pid), Path(folder) / "server.log"
+            broker = Broker(server.url, process, store, log, ready_seconds=0, proxy=None)
             print(*asyncio.run(measure(broker)), sep="\n")
 
 

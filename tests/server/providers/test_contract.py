@@ -4,7 +4,7 @@ import pytest
 
 from arettic.server.providers import Reply
 from arettic.server.providers.http_client import MAX_BODY_BYTES
-from arettic.server.providers.vendor_client import tool_id
+from arettic.server.providers.spec import tool_id
 from arettic.server.providers.vendors import VENDORS
 from tests.server.providers.fake_vendor import KEY
 from tests.server.providers.wire_formats import (

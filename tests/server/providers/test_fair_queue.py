@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from arettic.server.providers import CallContext, Fault, Problem, builtin, deadline
+from arettic.server.providers import CallContext, Fault, Problem, deadline
+from arettic.server.providers.builtin import pages
 from tests.server.providers.fake_vendor import KEY
 
 pytestmark = pytest.mark.anyio
@@ -93,8 +94,8 @@ async def test_a_call_for_an_own_key_never_uses_the_operators(limited_to, fake):
 
 
 async def test_one_orgs_slow_pages_leave_slots_for_another(bench_with, sandbox, monkeypatch):
-    monkeypatch.setattr(builtin, "PAGES_AT_ONCE", 3)
-    monkeypatch.setattr(builtin, "PAGES_AT_ONCE_AN_ORG", 2)
+    monkeypatch.setattr(pages, "PAGES_AT_ONCE", 3)
+    monkeypatch.setattr(pages, "PAGES_AT_ONCE_AN_ORG", 2)
     bench = bench_with(private_networks="127.0.0.1/32")
 
     def read(org_id, name):

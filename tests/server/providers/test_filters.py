@@ -119,7 +119,7 @@ async def test_a_relative_date_counts_only_where_it_names_a_day(bench_at_fake, f
 )
 async def test_a_tool_knows_the_filters_that_it_lacks(bench_at_fake, vendor, filters, unsupported):
     spec = bench_at_fake.providers.specs[f"{vendor}-web-search"]
-    assert spec.filters.unsupported({"query": "kilns"} | filters) == unsupported
+    assert spec.unsupported_filters({"query": "kilns"} | filters) == unsupported
 
 
 @pytest.mark.anyio
@@ -130,9 +130,9 @@ async def test_a_custom_tool_honours_the_filters_in_its_request(bench_with, fake
     fake.answers((200, {}))
     await bench.call("own-search", query="kilns", include_domains=["acme.com", "clay.org"])
     assert fake.received[0].query["sites"] == "acme.com,clay.org"
-    filters = bench.providers.specs["own-search"].filters
+    spec = bench.providers.specs["own-search"]
     search = {"query": "kilns", "include_domains": ["acme.com"], "country": "DE"}
-    assert filters.unsupported(search) == ["country"]
+    assert spec.unsupported_filters(search) == ["country"]
 
 
 def test_results_outside_the_filters_are_neither_delivered_nor_charged(sqlite_server):

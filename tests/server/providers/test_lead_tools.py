@@ -90,3 +90,9 @@ async def test_apollo_is_asked_again_until_the_number_is_ready(bench_at_fake, fa
     fake.answers(found, (404, {"error_code": "result_pending", "retry_after_seconds": 0}), found)
     assert (await bench_at_fake.result("apollo-find-phone"))["phone"] == PHONE
     assert [request.method for request in fake.received] == ["POST", "GET", "GET"]
+
+
+async def test_people_data_labs_is_given_a_countrys_name(bench_at_fake, fake):
+    fake.answers((200, TOOL_FORMATS["peopledatalabs-find-domain"].found))
+    await bench_at_fake.result("peopledatalabs-find-domain", company="Example Works", country="KR")
+    assert fake.received[0].query["country"] == "south korea"

@@ -124,3 +124,29 @@ def test_a_tool_that_breaks_even_stays_on(operator):
     agent = operator.server.org().agent()
     call(agent, passes=500)
     assert stays_on(operator, agent)
+
+
+@pytest.mark.sqlite_only
+def test_a_refund_is_a_loss(operator):
+    operator.tool("cost", HUNTER, 7)
+    agent = operator.server.org().agent()
+    dispute = agent.post("/v1/disputes", receipt_id=agent.buy()["receipt_id"], reason="bounced")
+    operator.server.admin("dispute", "uphold", dispute["dispute_id"])
+    call(agent, passes=499)
+    assert not stays_on(operator, agent)
+
+
+@pytest.mark.sqlite_only
+def test_a_finders_loss_includes_what_its_verifier_costs(operator):
+    finder, agent = "hunter-find-email", operator.server.org().agent()
+    operator.tool("cost", finder, 37)
+    people = [{"full_name": "Ada Byron", "domain": f"firm{n}.test"} for n in range(500)]
+    agent.wait_for_job(agent.buy(finder, inputs=people))
+
+    def is_finder_paused():
+        operator.catch_up(finder)
+        return agent.get(f"/v1/tools/{finder}")["tool"].get("paused", False)
+
+    assert not is_finder_paused()
+    operator.tool("cost", ZEROBOUNCE, "0.01")
+    assert is_finder_paused()

@@ -10,7 +10,7 @@ from arettic.server.accounts.agents import get_agent
 from arettic.server.accounts.keys import hash_secret
 from arettic.server.accounts.people import owner_emails
 from arettic.server.accounts.tables import Agent
-from arettic.server.approvals.request import open_approvals
+from arettic.server.approvals.request import open_approvals, with_current_reason
 from arettic.server.approvals.tables import Approval, Reason, Status, approval_links, approvals
 from arettic.server.clock import optional_timestamp, timestamp
 from arettic.server.errors import not_found
@@ -62,7 +62,7 @@ def find_approval(tx: Tx, approval_id: str, *, org_id: str | None) -> Approval:
     approval = approvals.first(tx, approvals.c.id == approval_id)
     if approval is None or org_id not in (None, approval.org_id):
         raise not_found("approval")
-    return approval
+    return with_current_reason(tx, approval)
 
 
 def follow_link(tx: Tx, token: str) -> tuple[Approval, str]:

@@ -1,7 +1,7 @@
 """Asking an org's owners. The caller holds the org's wallet lock."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arettic.rules.base import Json
 from arettic.server import outbox
@@ -9,7 +9,7 @@ from arettic.server.accounts.agent_names import agent_name
 from arettic.server.accounts.keys import hash_secret, new_secret
 from arettic.server.accounts.orgs import get_org
 from arettic.server.accounts.people import owner_emails
-from arettic.server.accounts.principals import AgentContext
+from arettic.server.accounts.principals import AgentContext, load_agent_contexts
 from arettic.server.approvals.tables import (
     Approval,
     ApprovalLink,
@@ -19,7 +19,8 @@ from arettic.server.approvals.tables import (
 )
 from arettic.server.clock import HOUR, seconds_until, timestamp
 from arettic.server.errors import Code, Refusal
-from arettic.server.ledger.budgets import ADJECTIVES
+from arettic.server.ledger.budgets import ADJECTIVES, passed_budget
+from arettic.server.ledger.counters import Counters
 from arettic.server.ledger.tables import BudgetPeriod
 from arettic.server.money import in_dollars, money
 from arettic.server.store import Tx, new_id
@@ -61,6 +62,17 @@ def open_approvals(tx: Tx, agent_id: str) -> list[Approval]:
         approvals.c.state.in_(("pending", "approved")),
     )
     return approvals.all(tx, query)
+
+
+def with_current_reason(tx: Tx, approval: Approval) -> Approval:
+    """The agent goes on spending while it waits, so a request can come to pass its budget too."""
+    if approval.reason == "over_budget" or approval.status_at(tx.now) != "pending":
+        return approval
+    agent = load_agent_contexts(tx, [approval.agent_id])[approval.agent_id]
+    in_all = sum(one.amount for one in open_approvals(tx, agent.id))
+    if passed := passed_budget(Counters(tx), agent, in_all, at=tx.now):
+        return replace(approval, reason="over_budget", budget_period=passed.period)
+    return approval
 
 
 def refuse_if_too_many_pending(
@@ -140,6 +152,7 @@ def _write_to_owner(tx: Tx, approval: Approval, *, email: str, name: str, org_na
         f"See the purchase, then approve or reject it:\n\n"
         f"{tx.settings.public_url}/approve/{token}\n\n"
         f"Opening the link decides nothing, and nothing is spent unless an owner approves.\n"
+        f"The page shows where the agent's budget stands by the time that you decide.\n"
         f"The request expires at {timestamp(approval.expires_at)[:16].replace('T', ' ')} UTC.\n"
     )
     outbox.send_email(tx, to=email, subject=f"Approve {amount} for {name}?", body=body)

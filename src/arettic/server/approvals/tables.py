@@ -67,7 +67,7 @@ approvals = Records(
     Index("approvals_by_org", "org_id", "id"),
     Index("approvals_by_agent", "agent_id", "expires_at"),
     partial_index("approvals_with_samples", "expires_at", where="sealed_samples IS NOT NULL"),
-    changing=("state", "decided_at", "decided_by", "decision_note"),
+    changing=("state", "decided_at", "decided_by", "decision_note", "reason", "budget_period"),
 )
 approval_links = Records(
     "approval_links",

@@ -70,7 +70,7 @@ def candidate(catalog: Catalog, query: ToolQuery, tool: Tool) -> Candidate:
 
 
 def unsupported_filters(tool: Tool, inputs: Sequence[Json]) -> Obstacle | None:
-    names = dict.fromkeys(name for one in inputs for name in tool.spec.filters.unsupported(one))
+    names = dict.fromkeys(name for one in inputs for name in tool.spec.unsupported_filters(one))
     if not names:
         return None
     message = (

@@ -98,7 +98,9 @@ class Catalog:
             return tool
         own = self._own_verifiers(org_id) if _needs_verifier(tool) else []
         # While the org's own verifiers cannot answer, the operator's is used at its price.
-        stands_in = all(one.paused_by for one in own) and self.verifiers_for(OPERATOR, tool)
+        stands_in = all(one.paused_by for one in own) and any(
+            not one.paused_by for one in self._verifiers_for_own_key(org_id)
+        )
         own_verifier = bool(own) and not stands_in
         # A guess calls nothing but the verifier, so that key is the only one that it uses.
         return self.tool_as_held(
@@ -118,7 +120,7 @@ class Catalog:
         tool = self.tool_for(org_id, tool.id)
         if tool.own_key:
             guess = tool.prices_by_plan[plan] if tool.spec.guesses_address else 0
-            price = self._settings.own_key_price + guess + self._verifiers_price(tool, plan)
+            price = self._settings.own_key_price + guess + self._verifiers_price(org_id, tool, plan)
             return Offer(tool, price)
         if tool.cost and (org_id, tool.id) in self._per_call:
             return Offer(tool, per_call_price(tool.cost, plan, self._settings), "per_call")
@@ -147,24 +149,30 @@ class Catalog:
             return f"{tool.id} needs a verify_email tool to check it, and none is available."
         return None
 
-    def verifier_for(self, finder: Tool) -> Tool | None:
-        return next(iter(self.verifiers_for(OPERATOR, finder)), None)
-
     def verifiers_for(self, org_id: str, finder: Tool) -> list[Tool]:
         """The verifiers that can answer now, in the order in which they are asked."""
-        verifiers = self._own_verifiers(org_id) if finder.own_verifier else self._verifiers
+        if finder.own_verifier:
+            verifiers = self._own_verifiers(org_id)
+        elif finder.own_key:
+            verifiers = self._verifiers_for_own_key(org_id)
+        else:
+            verifiers = self._verifiers
         return in_order_of_use(verifiers, finder, preferred=self._settings.verifier)
 
-    def _verifiers_price(self, finder: Tool, plan: Plan) -> int:
+    def _verifiers_for_own_key(self, org_id: str) -> list[Tool]:
+        """The operator's verifiers, less those that are paused for this org's losses."""
+        return [one for one in self._verifiers if self._org_pauses.get((org_id, one.id)) != "loss"]
+
+    def _verifiers_price(self, org_id: str, finder: Tool, plan: Plan) -> int:
         """What the operator's verifier adds to the price of a finder on an org's own key."""
         if finder.own_verifier or not _needs_verifier(finder):
             return 0
-        verifiers = self.verifiers_for(OPERATOR, finder) or self._verifiers
+        verifiers = self.verifiers_for(org_id, finder) or self._verifiers
         return verifiers[0].prices_by_plan[plan] if verifiers else 0
 
     def _priced_by_verifier(self, tool: Tool) -> Tool:
         """A guess costs nothing but its verification, so its own price comes on top of that."""
-        verifier = self.verifier_for(tool) or self._verifiers[0]
+        verifier = (self.verifiers_for(OPERATOR, tool) or self._verifiers)[0]
         prices = {p: own + verifier.prices_by_plan[p] for p, own in tool.prices_by_plan.items()}
         listed = tool.listed_price + verifier.listed_price
         spec = replace(tool.spec, configured=True)

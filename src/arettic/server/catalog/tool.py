@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from arettic.rules import TASK_TYPES
 from arettic.server.catalog.tables import PausedBy, Score
 from arettic.server.providers.spec import ToolSpec
 
@@ -34,8 +35,9 @@ class Tool:
 
     @property
     def quota_provider(self) -> str | None:
-        """The provider whose daily quota a purchase counts toward. An own key has none."""
-        return None if self.own_key else self.spec.provider
+        """The provider whose daily quota a purchase counts toward, if there is one."""
+        is_free = costs_the_operator_nothing(self.spec.task_type, self.own_key, self.own_verifier)
+        return None if is_free else self.spec.provider
 
     @property
     def sells_under_cost(self) -> bool:
@@ -53,3 +55,10 @@ class Offer:
     tool: Tool
     price: int
     pricing_mode: PricingMode = "per_success"
+
+
+def costs_the_operator_nothing(
+    task_type: str, own_key: bool | None, own_verifier: bool | None
+) -> bool:
+    """Whether every vendor that an item needs is called with the org's own key."""
+    return bool(own_key and (own_verifier or not TASK_TYPES[task_type].needs_verifier))

@@ -5,14 +5,13 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 import anyio
 import anyio.to_process
 
 from arettic.server.documents.document import Document, Json
 
-WORKERS = 2
-MAX_PARSE_SECONDS = 10
 # Past this an allocation fails, so a small file that unpacks to gigabytes cannot fill the machine.
 MAX_WORKER_BYTES = 768 * 1024 * 1024
 # A worker whose server was killed has nobody to stop it, so it also stops itself.
@@ -21,37 +20,21 @@ MAX_WORKER_SECONDS = 60
 Parser = Callable[[Document], Json | None]
 
 
-class Parsers:
-    """A worker starts when no other is idle, so the number of turns is the size of the pool."""
+async def start_worker() -> None:
+    """Leaves a worker idle with its imports done. One starts only if no other is idle."""
+    with suppress(anyio.BrokenWorkerProcess):
+        await anyio.to_process.run_sync(_prepare, cancellable=True)
 
-    def __init__(self) -> None:
-        self._turns = asyncio.Semaphore(WORKERS)
-        self._running: set[asyncio.Task[Json | None]] = set()
 
-    async def parse(self, parser: Parser, document: Document) -> Json | None:
-        """None if the parser fails or its process dies, and `too_large` if it takes too long.
-
-        A caller that gives up leaves the worker to finish. Killing it would cost a new process,
-        and a server that is behind would then do nothing but start them.
-        """
-        await self._turns.acquire()
-        task = asyncio.create_task(self._run(parser, document))
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
-        return await asyncio.shield(task)
-
-    async def _run(self, parser: Parser, document: Document) -> Json | None:
-        try:
-            # A new worker's imports are no part of this document's time.
-            await anyio.to_process.run_sync(_prepare, cancellable=True)
-            async with asyncio.timeout(MAX_PARSE_SECONDS):
-                return await anyio.to_process.run_sync(_parse, parser, document, cancellable=True)
-        except TimeoutError:
-            return {"too_large": True}
-        except anyio.BrokenWorkerProcess:
-            return None
-        finally:
-            self._turns.release()
+async def parse(parser: Parser, document: Document, *, seconds: float) -> Json | None:
+    """None if the parser fails or its process dies, and `too_large` if it takes too long."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await anyio.to_process.run_sync(_parse, parser, document, cancellable=True)
+    except TimeoutError:
+        return {"too_large": True}
+    except anyio.BrokenWorkerProcess:
+        return None
 
 
 def _prepare() -> None:

@@ -18,9 +18,8 @@ from arettic.server.providers.deadline import CallDeadline
 from arettic.server.providers.filters import FILTERS, Filters
 from arettic.server.providers.http_client import HttpClient, Response
 from arettic.server.providers.problems import Problem
-from arettic.server.providers.spec import AccountStatus, ToolSpec
+from arettic.server.providers.spec import AccountStatus, ToolSpec, tool_name
 from arettic.server.providers.templates import as_text, fill, fill_url, placeholders
-from arettic.server.providers.vendor_client import tool_name
 from arettic.server.settings.vendors import CustomTool, VendorSettings
 
 KEY = "api_key"

@@ -40,10 +40,7 @@ class CallDeadline:
         self._note_queued = context.note_queued
         self._is_noted = False
         self.timeout = asyncio.timeout_at(self._ends_at)
-
-    @property
-    def org_id(self) -> str:
-        return self._context.org_id
+        self._timeouts = [self.timeout]
 
     @property
     def seconds_left(self) -> float:
@@ -59,14 +56,26 @@ class CallDeadline:
 
     @asynccontextmanager
     async def holding(self, slots: Slots) -> AsyncIterator[None]:
-        self._refuse_to_wait_in_vain()
         turn = slots.take(self._context)
         try:
-            await self._wait(turn)
+            if not turn.done():
+                self._refuse_to_wait_in_vain()
+                await self._wait(turn)
             yield
         finally:
+            turn.cancel()  # This does nothing to a turn that has come.
             if not turn.cancelled():
                 slots.give_back(self._context)
+
+    @asynccontextmanager
+    async def at_most(self, seconds: float) -> AsyncIterator[None]:
+        """A shorter timeout for one step of the call. Its clock stands still with the call's."""
+        async with asyncio.timeout(seconds) as shorter:
+            self._timeouts.append(shorter)
+            try:
+                yield
+            finally:
+                self._timeouts.remove(shorter)
 
     async def wait_for_first_turn(self) -> None:
         """Waits before the tool runs, and keeps the turn for its first request."""
@@ -79,7 +88,7 @@ class CallDeadline:
         note, self._note_queued = self._note_queued, None
         if note is None or not self._is_noted:
             return True
-        with self._clock_stopped():
+        with self.clock_stopped():
             return await note(False)
 
     async def wait_for_rate_limit(self) -> None:
@@ -104,7 +113,7 @@ class CallDeadline:
         endings += [asyncio.ensure_future(event.wait()) for event in self._withdrawals]
         patience = MAX_INLINE_WAIT_SECONDS if self._context.inline else None
         try:
-            with self._clock_stopped():
+            with self.clock_stopped():
                 if self._note_queued and not self._is_noted:
                     ended, _ = await asyncio.wait(
                         endings, timeout=LONG_WAIT_SECONDS, return_when=asyncio.FIRST_COMPLETED
@@ -123,11 +132,15 @@ class CallDeadline:
             raise CallFailed(Problem.queue_full)
 
     @contextmanager
-    def _clock_stopped(self) -> Iterator[None]:
-        seconds_left = self.seconds_left
-        self.timeout.reschedule(None)
+    def clock_stopped(self) -> Iterator[None]:
+        stopped_at = self._now()
+        running = [(timeout, when) for timeout in self._timeouts if (when := timeout.when())]
+        for timeout, _ in running:
+            timeout.reschedule(None)
         try:
             yield
         finally:
-            self._ends_at = self._now() + seconds_left
-            self.timeout.reschedule(self._ends_at)
+            waited = self._now() - stopped_at
+            self._ends_at += waited
+            for timeout, when in running:
+                timeout.reschedule(when + waited)

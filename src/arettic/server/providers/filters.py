@@ -23,14 +23,7 @@ class Filters:
     # The most domains that fit in a request, included and excluded ones together.
     max_domains: int | None = None
 
-    def unsupported(self, input: Mapping[str, Any]) -> list[str]:
-        """The filters of a cleaned input that the tool would ignore."""
-        # Only a search has filters. The `country` of find_domain says which company is meant.
-        if "query" not in input:
-            return []
-        return [name for name in FILTERS if input.get(name) and not self._honours(name, input)]
-
-    def _honours(self, name: str, input: Mapping[str, Any]) -> bool:
+    def honours(self, name: str, input: Mapping[str, Any]) -> bool:
         if name == "topic" and not wants_news(input):
             return True
         if name in _DOMAIN_FILTERS and self.max_domains is not None:

@@ -11,8 +11,7 @@ from arettic.rules.normalize.v1.text import words
 from arettic.rules.normalize.v2.companies import company_words
 from arettic.server.providers.filters import ALL_FILTERS
 from arettic.server.providers.problems import Problem
-from arettic.server.providers.spec import Reply, ToolSpec
-from arettic.server.providers.vendor_client import tool_id, tool_name
+from arettic.server.providers.spec import Reply, ToolSpec, tool_id, tool_name
 from arettic.server.providers.vendors.leads import titles_to_search
 
 PROVIDER = "mock"

@@ -11,7 +11,7 @@ from arettic.server.errors import StartupError
 from arettic.server.net import Network
 from arettic.server.providers import mocks
 from arettic.server.providers.account import BUILTIN, Account, limits_by_provider
-from arettic.server.providers.builtin import BuiltinTool, builtin_tools, pattern
+from arettic.server.providers.builtin import builtin_tools, pattern
 from arettic.server.providers.builtin.find_domain import DomainFinder
 from arettic.server.providers.caller import Caller, LiveTool
 from arettic.server.providers.context import OPERATOR, SERVERS_OWN, CallContext
@@ -56,7 +56,7 @@ class Providers:
             tools = client.tools()
             self._tools |= {tool.spec.id: tool for tool in tools}
             self._checks += [_Check(vendor.id, tools[0].spec, client.check, vendor.check_is_billed)]
-        self._tools |= {tool.spec.id: _live(tool) for tool in builtin_tools(settings, network)}
+        self._tools |= {tool.spec.id: tool for tool in builtin_tools(settings, network)}
         self.specs = {tool.spec.id: tool.spec for tool in self._tools.values()}
         self.specs |= {spec.id: spec for spec in (pattern.SPEC, *mocks.SPECS)}
         for tool_id in settings.custom_tools:
@@ -185,9 +185,3 @@ class Providers:
 
 def _settings_of(settings: Settings, provider: str) -> VendorSettings:
     return settings.providers.get(provider, VendorSettings())
-
-
-def _live(tool: BuiltinTool) -> LiveTool:
-    return LiveTool(
-        tool.spec, lambda _account, deadline, input: tool.run(input, deadline.org_id), tool.slots
-    )

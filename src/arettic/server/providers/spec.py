@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from arettic.rules import TASK_TYPES
 from arettic.server.providers.filters import NO_FILTERS, Filters
 from arettic.server.providers.problems import Fault, Problem
 
@@ -34,6 +35,19 @@ class ToolSpec:
     guesses_address: bool = False
     # A task type that the tool calls. Any tool of that type that is on turns this one on too.
     works_from: str | None = None
+
+    def unsupported_filters(self, input: dict[str, Any]) -> list[str]:
+        """The filters of a cleaned input that the tool would ignore."""
+        wanted = (name for name in TASK_TYPES[self.task_type].tool_options if input.get(name))
+        return [name for name in wanted if not self.filters.honours(name, input)]
+
+
+def tool_id(provider: str, task_type: str) -> str:
+    return f"{provider}-{task_type}".replace("_", "-")
+
+
+def tool_name(maker: str, task_type: str) -> str:
+    return f"{maker} {TASK_TYPES[task_type].tool_name}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from yarl import URL
 
-from arettic.rules import TASK_TYPES
 from arettic.rules.base import Json
 from arettic.server.providers.account import Account
 from arettic.server.providers.adapter import Adapter, Http, Vendor
@@ -13,19 +12,11 @@ from arettic.server.providers.caller import LiveTool
 from arettic.server.providers.deadline import CallDeadline
 from arettic.server.providers.http_client import HttpClient
 from arettic.server.providers.problems import CallFailed
-from arettic.server.providers.spec import AccountStatus, ToolSpec
+from arettic.server.providers.spec import AccountStatus, ToolSpec, tool_id, tool_name
 from arettic.server.settings.vendors import VendorSettings
 
 # A call waits no longer than this for the vendor to name its rate limit.
 ASK_RATE_SECONDS = 2
-
-
-def tool_id(provider: str, task_type: str) -> str:
-    return f"{provider}-{task_type}".replace("_", "-")
-
-
-def tool_name(maker: str, task_type: str) -> str:
-    return f"{maker} {TASK_TYPES[task_type].tool_name}"
 
 
 class VendorClient:

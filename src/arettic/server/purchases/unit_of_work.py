@@ -109,12 +109,15 @@ class UnitOfWork:
         attempt.status, attempt.reason = verdict.status, verdict.reason
         attempt.latency_ms = outcome.latency_ms
         attempt.unbilled = outcome.checked and not outcome.billed
-        attempt.measured = (
-            attempt.number == 1
-            and not attempt.own_key
-            and (outcome.latency_ms is not None or verdict.reason == "provider_error")
-            and bool(self.ledger.wallets[purchase.org_id].topped_up)
-        )
+        if attempt.own_key:
+            # The roll-ups count only what the operator's verifier cost.
+            attempt.measured = outcome.verification is not None and not attempt.own_verifier
+        else:
+            attempt.measured = (
+                attempt.number == 1
+                and (outcome.latency_ms is not None or verdict.reason == "provider_error")
+                and bool(self.ledger.wallets[purchase.org_id].topped_up)
+            )
         self._capture_and_release(purchase, attempt, _charge(attempt, outcome))
         self._store_result(purchase, attempt, outcome)
         task = TASK_TYPES[purchase.task_type]

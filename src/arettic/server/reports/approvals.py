@@ -4,6 +4,7 @@ from sqlalchemy import ColumnElement
 from typing_extensions import TypedDict
 
 from arettic.server.approvals.read import ApprovalView, view
+from arettic.server.approvals.request import with_current_reason
 from arettic.server.approvals.tables import Status, approvals
 from arettic.server.store import Tx
 from arettic.server.store.paging import Paging, page
@@ -21,7 +22,8 @@ def list_approvals(
     if status:
         query = query.where(_has(status, now=tx.now))
     rows, next_cursor = page(tx, query, approvals.c.id, paging)
-    return {"approvals": [view(tx, one) for one in approvals.of(rows)], "next_cursor": next_cursor}
+    views = [view(tx, with_current_reason(tx, one)) for one in approvals.of(rows)]
+    return {"approvals": views, "next_cursor": next_cursor}
 
 
 def _has(status: Status, *, now: int) -> ColumnElement[bool]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import select, text
+from sqlalchemy import ColumnElement, Row, select, text
 
 from arettic.server.catalog.tables import ToolState, tool_states
 from arettic.server.clock import DAY, HOUR, SECOND, start_of_day
@@ -20,6 +20,8 @@ from arettic.server.scoring.tables import (
     DailyCalls,
     Earnings,
     RecentCalls,
+    checks_for,
+    checks_for_own_keys,
     daily_calls,
     earnings,
     recent_calls,
@@ -48,6 +50,7 @@ _CLAIM = (
     .returning(
         *attempts.c["tool_id", "org_id", "region", "settled_at"],
         *attempts.c["status", "reason", "latency_ms", "charged", "unbilled", "verified_by"],
+        attempts.c.own_key,
     )
 )
 
@@ -59,6 +62,8 @@ class Counted:
     region: str
     at: int
     stats: CallStats
+    # The call was the operator's verifier's, for a finder on the org's own key.
+    for_own_key: bool = False
 
 
 def has_uncounted(tx: Tx) -> bool:
@@ -68,33 +73,42 @@ def has_uncounted(tx: Tx) -> bool:
 def count_calls(tx: Tx) -> list[Counted]:
     """Counts one batch of the attempts that have not been counted yet, oldest first."""
     take_lock(tx)
-    calls = []
-    for row in tx.execute(_CLAIM):
-        tool_id, org_id, region, at, status, reason, latency_ms, charged, unbilled, verifier = row
-        if latency_ms is None:
-            calls.append(Counted(tool_id, org_id, region, at, CallStats(unverified=1)))
-        # A vendor that honours an opt-out has neither failed nor broken down.
-        elif reason != "opted_out":
-            stats = one_call(status=status, reason=reason, latency_ms=latency_ms)
-            stats.charged, stats.earned = int(charged > 0), charged
-            stats.unbilled = int(bool(unbilled))
-            if verifier:
-                stats.verifications[verifier] = 1
-            calls.append(Counted(tool_id, org_id, region, at, stats))
+    calls = [call for attempt in tx.execute(_CLAIM) if (call := _call_of(attempt))]
     if calls:
-        _add_to_days(tx, calls)
+        _add_to_days(tx, [call for call in calls if not call.for_own_key])
         _add_toward_pauses(tx, [call for call in calls if call.stats.calls])
     return calls
+
+
+def _call_of(attempt: Row[*tuple[Any, ...]]) -> Counted | None:
+    about = attempt.org_id, attempt.region, attempt.settled_at
+    if attempt.own_key:
+        stats = CallStats(calls=1, earned=attempt.charged)
+        return Counted(attempt.verified_by, *about, stats, for_own_key=True)
+    if attempt.latency_ms is None:
+        return Counted(attempt.tool_id, *about, CallStats(unverified=1))
+    if attempt.reason == "opted_out":
+        return None  # A vendor that honours an opt-out has neither failed nor broken down.
+    stats = one_call(status=attempt.status, reason=attempt.reason, latency_ms=attempt.latency_ms)
+    stats.charged, stats.earned = int(attempt.charged > 0), attempt.charged
+    stats.unbilled = int(bool(attempt.unbilled))
+    if attempt.verified_by:
+        stats.verifications[attempt.verified_by] = 1
+    return Counted(attempt.tool_id, *about, stats)
 
 
 def delete_old_rollups(tx: Tx) -> None:
     take_lock(tx)
     tx.execute(daily_calls.table.delete().where(daily_calls.c.day < tx.now - DAYS_KEPT))
     tx.execute(recent_calls.table.delete().where(recent_calls.c.slot < tx.now - SLOTS_KEPT))
-    counting_since = select(tool_states.c.counting_since).where(
-        tool_states.c.tool_id == earnings.c.tool_id
-    )
-    tx.execute(earnings.table.delete().where(earnings.c.since < counting_since.scalar_subquery()))
+    for state in tool_states.all(tx, tool_states.select()):
+        outdated = earnings.c.since < state.counting_since
+        tx.execute(earnings.table.delete().where(is_earnings_of(state.tool_id), outdated))
+
+
+def is_earnings_of(tool_id: str) -> ColumnElement[bool]:
+    name = earnings.c.tool_id
+    return (name == tool_id) | name.startswith(f"{tool_id}/", autoescape=True)
 
 
 def outage_counts_since(state: ToolState) -> int:
@@ -133,11 +147,14 @@ def _add_toward_pauses(tx: Tx, calls: Sequence[Counted]) -> None:
     earned: dict[tuple[str, int, str], CallStats] = defaultdict(CallStats)
     for call in calls:
         state = states.get(call.tool_id) or ToolState(call.tool_id)
-        if call.at >= (since := outage_counts_since(state)):
+        if not call.for_own_key and call.at >= (since := outage_counts_since(state)):
             # When counting restarts, a new slot begins at that moment and so holds no earlier call.
             slots[call.tool_id, max(call.at - call.at % SLOT, since), call.org_id].add(call.stats)
-        if call.at >= state.counting_since:
-            earned[call.tool_id, state.counting_since, call.org_id].add(call.stats)
+        if call.at >= (since := state.counting_since):
+            name = checks_for_own_keys(call.tool_id) if call.for_own_key else call.tool_id
+            earned[name, since, call.org_id].add(call.stats)
+            for verifier_id, checks in call.stats.verifications.items():
+                earned[checks_for(call.tool_id, verifier_id), since, call.org_id].calls += checks
     _increase(tx, recent_calls, [RecentCalls(*key, t.calls, t.errors) for key, t in slots.items()])
     _increase(
         tx, earnings, [Earnings(*key, t.checked, t.earned, t.unbilled) for key, t in earned.items()]

@@ -127,6 +127,7 @@ def _overturned(tool_id: str, *, since: int) -> Select[str, str, str, int]:
             ~disputes.c.by_default,
             disputes.c.org_id.not_in(_paying_per_call(tool_id)),
             attempts.c.counted,
+            attempts.c.own_key.is_not(True),
             attempts.c.settled_at >= since,
         )
         .group_by(attempts.c.org_id, attempts.c.region, attempts.c.status)

@@ -49,6 +49,7 @@ class RecentCalls:
 class Earnings:
     """What an org's checked calls to a tool have earned since a resume or a new price."""
 
+    # A tool's id, or one of the two names below, which begin with a tool's id and a slash.
     tool_id: str
     since: int
     org_id: str
@@ -56,6 +57,16 @@ class Earnings:
     credits: int = 0
     # The checked calls that the vendor does not bill.
     unbilled: int = 0
+
+
+def checks_for(finder_id: str, verifier_id: str) -> str:
+    """Names the earnings that count a verifier's checks of one finder's addresses."""
+    return f"{finder_id}/{verifier_id}"
+
+
+def checks_for_own_keys(verifier_id: str) -> str:
+    """Names the earnings of a verifier's checks for finders that run on orgs' own keys."""
+    return f"{verifier_id}/own keys"
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ One org's calls can pause it only for that org. It is paused for all when other 
 same, or when a probe fails too.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -20,8 +21,9 @@ from arettic.server.catalog.tool import Tool
 from arettic.server.clock import MINUTE
 from arettic.server.scoring.lock import take_lock
 from arettic.server.scoring.rollups import SLOT, outage_counts_since
-from arettic.server.scoring.tables import earnings, recent_calls
+from arettic.server.scoring.tables import recent_calls
 from arettic.server.store import Tx
+from arettic.server.tool_health.losses import Share, losses_by_org
 
 OUTAGE_WINDOW = 5 * MINUTE
 OUTAGE_MIN_CALLS = 20
@@ -38,25 +40,8 @@ class Pause:
     cause: PausedBy
     # None pauses the tool for every org.
     org_id: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class _Share:
-    """What some calls contribute towards pausing a tool."""
-
-    calls: int = 0
-    # How far the calls exceed the threshold, which may be negative. For an outage this is the
-    # errors beyond half of the calls, and for a loss it is the credits lost.
-    excess: Decimal = Decimal(0)
-
-    def __add__(self, other: "_Share") -> "_Share":
-        return _Share(self.calls + other.calls, self.excess + other.excess)
-
-    def __sub__(self, other: "_Share") -> "_Share":
-        return _Share(self.calls - other.calls, self.excess - other.excess)
-
-    def triggers(self, min_calls: int) -> bool:
-        return self.calls >= min_calls and self.excess > 0
+    # The tool is a verifier, and lost money checking for a finder on the org's own key.
+    is_for_own_key: bool = False
 
 
 def pauses_due(tx: Tx, tool: Tool) -> list[Pause]:
@@ -65,7 +50,8 @@ def pauses_due(tx: Tx, tool: Tool) -> list[Pause]:
         return []
     of_tool = org_pauses.select(org_pauses.c.tool_id == tool.id)
     latest = {pause.org_id: pause for pause in org_pauses.all(tx, of_tool)}
-    losses, errors = _losses(tx, state), _errors(tx, state, latest)
+    losses, own_key_losses = losses_by_org(tx, tool, since=state.counting_since)
+    errors = _errors(tx, state, latest)
     if _all_agree(losses, min_calls=LOSS_MIN_CALLS, min_other_calls=LOSS_MIN_CALLS):
         return [Pause("loss")]
     if _all_agree(errors, min_calls=OUTAGE_MIN_CALLS, min_other_calls=OUTAGE_MIN_OTHER_CALLS):
@@ -74,6 +60,10 @@ def pauses_due(tx: Tx, tool: Tool) -> list[Pause]:
     # Among several orgs, one that loses money is moved to per-call pricing instead.
     if len(losses) == 1:
         due |= {org: Pause("loss", org) for org in losses if losses[org].triggers(LOSS_MIN_CALLS)}
+    # An own key is never priced per call, so there the org is paused however many others there are.
+    for org, loss in own_key_losses.items():
+        if loss.triggers(LOSS_MIN_CALLS):
+            due[org] = Pause("loss", org, is_for_own_key=True)
     return [due[org] for org in due if not (org in latest and latest[org].is_paused(now=tx.now))]
 
 
@@ -98,52 +88,35 @@ def impose(tx: Tx, tool: Tool, pause: Pause) -> None:
         _tell_operators(tx, tool, pause)
 
 
-def _all_agree(shares: Mapping[str, _Share], *, min_calls: int, min_other_calls: int) -> bool:
+def _all_agree(shares: Mapping[str, Share], *, min_calls: int, min_other_calls: int) -> bool:
     """Whether the threshold is passed, and still is whichever org's calls are left out."""
-    total = sum(shares.values(), _Share())
+    total = sum(shares.values(), Share())
     return total.triggers(min_calls) and all(
         (total - share).triggers(min_other_calls) for share in shares.values()
     )
 
 
-def _errors(tx: Tx, state: ToolState, latest: Mapping[str, OrgPause]) -> dict[str, _Share]:
+def _errors(tx: Tx, state: ToolState, latest: Mapping[str, OrgPause]) -> dict[str, Share]:
     since = max(tx.now - OUTAGE_WINDOW, outage_counts_since(state))
     slots = select(*recent_calls.c["org_id", "slot", "calls", "errors"]).where(
         recent_calls.c.tool_id == state.tool_id, recent_calls.c.slot >= since
     )
-    shares: dict[str, _Share] = {}
+    shares: dict[str, Share] = defaultdict(Share)
     for org_id, slot, calls, errors in tx.execute(slots):
         # An org whose own pause has ended starts with a clean record.
         ended_at = latest[org_id].paused_until if org_id in latest else None
         if ended_at is None or not slot + SLOT <= ended_at <= tx.now:
-            shares[org_id] = shares.get(org_id, _Share()) + _Share(
-                calls, errors - Decimal(calls) / 2
-            )
+            shares[org_id] += Share(calls, errors - Decimal(calls) / 2)
     return shares
 
 
-def _losses(tx: Tx, state: ToolState) -> dict[str, _Share]:
-    """Only billed calls have a cost: no error or timeout is one, and with some tools no miss."""
-    if state.cost is None:
-        return {}
-    query = earnings.select(
-        earnings.c.tool_id == state.tool_id,
-        earnings.c.since == state.counting_since,
-        earnings.c.checked > 0,
-    )
-    cost = Decimal(state.cost)
-    return {
-        row.org_id: _Share(row.checked, (row.checked - row.unbilled) * cost - row.credits)
-        for row in earnings.all(tx, query)
-    }
-
-
 def _tell_operators(tx: Tx, tool: Tool, pause: Pause) -> None:
-    whom = f" for org {pause.org_id}, the only one that uses it" if pause.org_id else ""
+    whom = f" for org {pause.org_id}" if pause.org_id else ""
+    calls = "its checks for that org's own finder" if pause.is_for_own_key else "its calls"
     body = (
-        f"{tool.id} has paused itself{whom}. Since it was last resumed or repriced, its calls have "
-        f"cost more than they earned. It lists at {tool.listed_price} credits a success, and a "
-        f"call costs you {tool.cost}.\n\n"
+        f"{tool.id} has paused itself{whom}. Since it was last resumed or repriced, {calls} have "
+        "cost more than they earned, counting refunds and any verifier's cost. It lists at "
+        f"{tool.listed_price} credits a success, and a call costs you {tool.cost or 0}.\n\n"
         "It stays paused until you resume it:\n\n"
         f"    arettic admin tool price {tool.id} CREDITS\n"
         f"    arettic admin tool resume {tool.id}\n"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from arettic.server.clock import DAY, start_of_day
 from arettic.server.disputes.tables import disputes
@@ -10,6 +10,7 @@ from arettic.server.purchases.tables import attempts
 from arettic.server.scoring.call_stats import CallStats
 from arettic.server.scoring.tables import daily_calls
 from arettic.server.store import Tx
+from arettic.server.tool_health.losses import refunds_by
 
 
 def tool_health(tx: Tx, *, days: int = 1) -> dict[str, CallStats]:
@@ -29,14 +30,7 @@ def tool_health(tx: Tx, *, days: int = 1) -> dict[str, CallStats]:
 def credits_refunded(tx: Tx, *, days: int) -> dict[str, int]:
     """By tool, what disputes gave back of the charges that `tool_health` counts."""
     since = _first_day(tx, days)
-    query = (
-        select(disputes.c.tool_id, func.sum(disputes.c.charged))
-        .select_from(disputes.table.join(attempts.table, attempts.c.id == disputes.c.execution_id))
-        .where(disputes.c.status == "upheld", disputes.c.decided_at >= since)
-        .where(attempts.c.counted, attempts.c.settled_at >= since)
-        .group_by(disputes.c.tool_id)
-    )
-    return {tool_id: int(credits) for tool_id, credits in tx.execute(query)}
+    return refunds_by(tx, disputes.c.tool_id, attempts.c.own_key.is_not(True), since=since)
 
 
 def _first_day(tx: Tx, days: int) -> int:

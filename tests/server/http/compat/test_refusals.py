@@ -170,6 +170,17 @@ def test_a_request_for_a_fresh_page_is_not_answered_from_what_was_bought(on_exa)
     ]
 
 
+def test_a_pages_greatest_age_is_compared_with_how_long_the_org_keeps_results(on_exa):
+    agent = on_exa.org.agent(reuse_by_default=True)
+    on_exa.org.http.patch("/v1/org/settings", json={"keep_days": 30})
+
+    def cost(days):
+        answer = agent.post("/exa/contents", urls=["https://example.com/a"], maxAgeHours=days * 24)
+        return answer["costDollars"]["total"]
+
+    assert [cost(30), cost(30), cost(10)] == [0.002, 0, 0.002]
+
+
 def test_harmless_options_pass(on_exa):
     options = {"search_depth": "advanced", "include_answer": False, "days": 7, "country": None}
     results = on_exa.post("/tavily/search", query="kilns", **options)["results"]

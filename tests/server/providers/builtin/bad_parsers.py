@@ -19,3 +19,8 @@ def fills_memory(document):
 
 def names_its_process(document):
     return {"pid": os.getpid()}
+
+
+def dawdles(document):
+    threading.Event().wait(0.1)
+    return {}

@@ -1,8 +1,13 @@
+from functools import partial
+
 import pytest
 
 from arettic.rules import TASK_TYPES
 from arettic.server.net import Network
+from arettic.server.providers.account import Account, Limits
 from arettic.server.providers.builtin import builtin_tools
+from arettic.server.providers.caller import Caller
+from arettic.server.providers.context import CallContext
 from arettic.server.settings import Settings
 from tests.server.net.sites import ALLOWED, dns, private_site, site
 from tests.server.providers.builtin.mail_host import mail_host_at
@@ -15,10 +20,16 @@ class Tools:
 
     def __init__(self, settings):
         self.network = Network(settings)
+        self._caller = Caller(settings.limits.call_timeout_seconds)
         self.runs = {
-            tool.spec.task_type: lambda input, tool=tool: tool.run(input, "org")
+            tool.spec.task_type: partial(self.run, tool)
             for tool in builtin_tools(settings, self.network)
         }
+
+    async def run(self, tool, input, org_id="org"):
+        reply = await self._caller.call(tool, Account("", Limits()), input, CallContext(org_id))
+        assert reply.problem is None
+        return reply.vendor_result
 
     async def verdict(self, task_type, **raw):
         task = TASK_TYPES[task_type]

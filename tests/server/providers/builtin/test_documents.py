@@ -2,16 +2,17 @@ import asyncio
 import json
 import os
 import sys
+from contextlib import contextmanager
 
 import psutil
 import pytest
 
 from arettic.rules.tasks.extract_url.parts import part_of
-from arettic.server.documents import workers
 from arettic.server.documents.pdf import MAX_PDF_PAGES
 from arettic.server.providers.builtin import pages as reader
-from arettic.server.providers.builtin.capacity import LARGE_BODIES_BYTES_AN_ORG, ByteBudget
-from arettic.server.providers.problems import CallFailed, Problem
+from arettic.server.providers.caller import LiveTool
+from arettic.server.providers.context import CallContext
+from arettic.server.providers.mocks import SPECS
 from tests.server.net.certificates import self_signed_context
 from tests.server.net.sites import ALLOWED, listening
 from tests.server.providers.builtin import bad_parsers
@@ -32,9 +33,21 @@ ENTRY = f"## [Drying](https://example.com/drying)\n\n2026-03-04\n\n{PROSE}"
 SHELL = page(f'<div id="root"></div><script type="application/ld+json">{ARTICLE}</script>')
 
 
+class Reader(reader.Pages):
+    """Reads with a parser of the test's choice."""
+
+    def __init__(self, tools, seconds=30):
+        super().__init__(tools.network, seconds=seconds, user_agent="Test")
+        self._tools = tools
+
+    def parsed(self, url, parser=bad_parsers.names_its_process, org_id="org"):
+        tool = LiveTool(SPECS[0], lambda _, deadline, __: self.read([url], parser, deadline))
+        return self._tools.run(tool, {}, org_id)
+
+
 @pytest.fixture
 def pages(tools):
-    return reader.Pages(tools.network, seconds=30, user_agent="Test")
+    return Reader(tools)
 
 
 @pytest.mark.parametrize(
@@ -96,74 +109,67 @@ async def test_a_pdf_past_a_limit_is_refused(tools, site):
 
 async def test_a_parser_that_stalls_is_killed(pages, site, monkeypatch):
     site.serve_html("/", page(PROSE))
-    worker = (await pages.read([site.url()], bad_parsers.names_its_process))["pid"]
+    worker = (await pages.parsed(site.url()))["pid"]
     assert worker != os.getpid()
-    monkeypatch.setattr(workers, "MAX_PARSE_SECONDS", 0.2)
-    assert (await pages.read([site.url()], bad_parsers.stalls))["too_large"] is True
+    monkeypatch.setattr(reader, "MAX_PARSE_SECONDS", 0.2)
+    assert (await pages.parsed(site.url(), bad_parsers.stalls))["too_large"] is True
     assert not psutil.pid_exists(worker)
-
-
-async def test_a_worker_outlives_a_caller_that_gives_up(pages, site):
-    site.serve_html("/", page(PROSE))
-    worker = (await pages.read([site.url()], bad_parsers.names_its_process))["pid"]
-    pages.seconds = 0.5
-    with pytest.raises(CallFailed):
-        await pages.read([site.url()], bad_parsers.stalls)
-    assert psutil.pid_exists(worker)
-    psutil.Process(worker).kill()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits a worker's memory.")
 @pytest.mark.parametrize("parser", [bad_parsers.crashes, bad_parsers.fills_memory])
 async def test_a_parser_that_dies_loses_only_its_own_page(pages, site, parser):
     site.serve_html("/", page(PROSE))
-    assert await pages.read([site.url()], parser) is None
-    assert "pid" in await pages.read([site.url()], bad_parsers.names_its_process)
+    assert await pages.parsed(site.url(), parser) is None
+    assert "pid" in await pages.parsed(site.url())
+
+
+@contextmanager
+def filled(slots, org_id):
+    """All the slots that the org may hold."""
+    context, taken = CallContext(org_id), 0
+    while (turn := slots.take(context)).done():
+        taken += 1
+    turn.cancel()
+    yield
+    for _ in range(taken):
+        slots.give_back(context)
 
 
 async def test_a_large_page_waits_for_memory_and_a_small_one_or_another_orgs_does_not(pages, site):
     site.serve_html("/small", page(PROSE))
     site.serve_html("/large", page(PROSE * 5000))
-    async with pages.capacity.large_bodies.reserved(LARGE_BODIES_BYTES_AN_ORG, "greedy"):
-        parser = bad_parsers.names_its_process
-        assert "pid" in await pages.read([site.url("/small")], parser, "greedy")
-        assert "pid" in await pages.read([site.url("/large")], parser, "another org")
-        pages.seconds = 1
-        with pytest.raises(CallFailed) as failed:
-            await pages.read([site.url("/large")], parser, "greedy")
-    assert failed.value.problem is Problem.queue_full
+    with filled(pages.large_bodies, "greedy"):
+        waiting = asyncio.create_task(pages.parsed(site.url("/large"), org_id="greedy"))
+        assert "pid" in await pages.parsed(site.url("/small"), org_id="greedy")
+        assert "pid" in await pages.parsed(site.url("/large"), org_id="another org")
+        assert (waiting.done(), len(pages.large_bodies.queue)) == (False, 1)
+    assert "pid" in await waiting
 
 
-async def test_bytes_are_granted_in_order_and_a_cancelled_wait_takes_none():
-    budget, granted = ByteBudget(10, most_for_one_org=10), []
-
-    async def use(size):
-        async with budget.reserved(size, "org"):
-            granted.append(size)
-
-    async with budget.reserved(6, "org"):
-        waits = [asyncio.create_task(use(size)) for size in (9, 8, 1)]
-        await asyncio.sleep(0)
-        waits[0].cancel()
-        await asyncio.sleep(0)
-        assert granted == []
-    await asyncio.gather(*waits[1:], use(10))
-    assert granted == [8, 1, 10]
+async def test_a_wait_for_memory_or_a_parser_is_not_the_pages_time(make_tools, site):
+    pages = Reader(make_tools(timeout_seconds=1.5), seconds=1.2)
+    site.serve_html("/small", page(PROSE))
+    site.serve_html("/large", page(PROSE * 1000))
+    await pages.parsed(site.url("/small"))
+    with filled(pages.large_bodies, "org"), filled(pages.parsers, "org"):
+        reads = asyncio.gather(*(pages.parsed(site.url(path)) for path in ("/small", "/large")))
+        await asyncio.sleep(1.6)
+    assert ["pid" in one for one in await reads] == [True, True]
 
 
-async def test_the_org_that_holds_the_fewest_bytes_goes_first():
-    budget, granted = ByteBudget(10, most_for_one_org=10), []
+async def test_orgs_take_turns_at_the_parsers(tools, site, monkeypatch):
+    site.serve_html("/", page(PROSE))
+    module = sys.modules["arettic.server.providers.builtin.extract_url"]
+    monkeypatch.setattr(module, "read_document", bad_parsers.dawdles)
+    finished = []
 
-    async def use(org_id):
-        async with budget.reserved(4, org_id):
-            granted.append(org_id)
+    async def read_for(org_id):
+        await tools.runs["extract_url"]({"url": site.url()}, org_id)
+        finished.append(org_id)
 
-    async with budget.reserved(5, "greedy"):
-        async with budget.reserved(5, "greedy"):
-            waits = [asyncio.create_task(use(org_id)) for org_id in ("greedy", "greedy", "other")]
-            await asyncio.sleep(0)
-        await asyncio.gather(*waits)
-    assert granted == ["other", "greedy", "greedy"]
+    await asyncio.gather(*map(read_for, ["greedy"] * 20 + ["other"]))
+    assert finished.index("other") < 12
 
 
 READ_OVER_HTTPS = """

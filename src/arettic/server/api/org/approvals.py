@@ -9,6 +9,7 @@ from arettic.server.approvals.decide import decide
 from arettic.server.approvals.read import ApprovalView, find_approval, review, view
 from arettic.server.approvals.tables import Status
 from arettic.server.fields import Note
+from arettic.server.ledger.balance import spent_this_month
 from arettic.server.money import Money, money
 from arettic.server.reports.approvals import ApprovalList, list_approvals
 from arettic.server.store import Tx
@@ -52,7 +53,7 @@ async def get_org_approval(ctx: ApiContext, request: ApprovalId) -> ApprovalDeta
             **view(tx, found.approval),
             "sample_inputs": found.samples,
             "agent_budget": money(found.agent.budget),
-            "agent_spent_month": money(found.spent),
+            "agent_spent_month": money(spent_this_month(tx, found.agent.id)),
             "agent_other_open_approvals": money(found.other_open_approvals),
         }
 

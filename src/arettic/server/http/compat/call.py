@@ -9,12 +9,12 @@ from typing import Any, cast
 from arettic.rules.base import Json
 from arettic.rules.tasks.extract_url.v1 import MAX_CHARS, MIN_MAIN_TEXT
 from arettic.server.accounts.principals import AgentContext
+from arettic.server.clock import DAY
 from arettic.server.errors import Code, Refusal
 from arettic.server.http.compat.buy import buy
 from arettic.server.http.compat.repeats import PAGES, CallIdentity, earlier_key
 from arettic.server.purchases.models import Bought, Completed, ItemAnswer, ItemDetails
 from arettic.server.purchases.request import MAX_CAP_CREDITS, ExecuteRequest
-from arettic.server.purchases.retention import KEEP_STORED
 from arettic.server.services import Services
 
 # The most that `execute` allows, so that a vendor with a browser is reached wherever it ranks.
@@ -87,7 +87,7 @@ class Call:
 
     def limit_age(self, max_age: float | None) -> None:
         """Turns the agent's `reuse` off if it could deliver something older than this."""
-        if max_age is not None and 0 <= max_age < KEEP_STORED:
+        if max_age is not None and 0 <= max_age < self.agent.keep_days * DAY:
             self.reuse = False
 
     async def search(self, input: Json, part: Part | None) -> list[tuple[Json, Page | None]]:

@@ -4,6 +4,8 @@ A request takes one place, and more for a large body. An org may hold as many pl
 free: alone it gets half, and however many are busy there is room left for one that is not.
 """
 
+import asyncio
+
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arettic.server.errors import Code, Refusal
@@ -18,12 +20,14 @@ ALWAYS_ADMITTED = frozenset({"/healthz", "/metrics"})
 # anyone from a page or a small form.
 KEYLESS_REQUESTS = "requests without a key"
 KEYLESS_BODIES = "bodies without a key"
+KEYLESS_SILENCE_SECONDS = 30
 
 
 class LoadShedding:
-    """An upload without a key takes no places for its body until that is read.
+    """A request without a key gives up its own place while it waits for its body to arrive.
 
-    Its route first sets `scope["uploading_org_id"]`, or refuses it unread.
+    That body takes no places until it is read. An upload's route first sets
+    `scope["uploading_org_id"]`, or refuses it unread.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -37,7 +41,8 @@ class LoadShedding:
         org_id = scope["principal"].org_id if scope["principal"] else None
         announced, received, body_places = scope["content_length"], 0, 0
         bytes_a_place = UPLOAD_BYTES_A_PLACE if scope["is_upload"] else BODY_BYTES_A_PLACE
-        is_known = announced is not None and bool(org_id or not scope["is_upload"])
+        is_known = announced is not None and org_id is not None
+        has_place, is_whole = True, False
         holder, body_holder = org_id or KEYLESS_REQUESTS, org_id or KEYLESS_BODIES
 
         def make_room_for(size: int) -> None:
@@ -46,14 +51,25 @@ class LoadShedding:
                 self._take(body_holder, more)
                 body_places += more
 
+        async def receive_without_a_place() -> Message:
+            nonlocal has_place
+            self._give_back(holder, 1)
+            has_place = False
+            message = await _unless_silent(receive)
+            self._take(holder, 1)
+            has_place = True
+            return message
+
         async def take_as_it_arrives() -> Message:
-            nonlocal holder, body_holder, received
+            nonlocal holder, body_holder, received, is_whole
             if uploader := scope.pop("uploading_org_id", None):
                 self._take(uploader, 1)
                 self._give_back(holder, 1)
                 holder = body_holder = uploader
             make_room_for(announced or 0)
-            message = await receive()
+            may_stall = holder == KEYLESS_REQUESTS and not is_whole
+            message = await (receive_without_a_place() if may_stall else receive())
+            is_whole = not message.get("more_body")
             received += len(message.get("body", b""))
             make_room_for(received)
             return message
@@ -64,7 +80,8 @@ class LoadShedding:
                 make_room_for(announced)
             return await self._app(scope, receive if is_known else take_as_it_arrives, send)
         finally:
-            self._give_back(holder, 1)
+            if has_place:
+                self._give_back(holder, 1)
             if body_places:
                 self._give_back(body_holder, body_places)
 
@@ -84,3 +101,10 @@ class LoadShedding:
             )
         self._free -= places
         self._held[holder] = held
+
+
+async def _unless_silent(receive: Receive) -> Message:
+    try:
+        return await asyncio.wait_for(receive(), KEYLESS_SILENCE_SECONDS)
+    except TimeoutError:
+        raise Refusal(Code.invalid_input, "body: stopped arriving before its end.") from None

@@ -99,7 +99,7 @@ class DomainFinder:
 def _search_for(input: Json, search: ToolSpec) -> Json:
     request = {"query": f"{input['company']} official website", "n": RESULTS_READ}
     local = request | ({"country": input["country"]} if "country" in input else {})
-    return request if search.filters.unsupported(local) else local
+    return request if search.unsupported_filters(local) else local
 
 
 def _own_sites(company: str, hits: list[Json]) -> Iterator[Json]:

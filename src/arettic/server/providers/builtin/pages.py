@@ -1,67 +1,72 @@
 """Fetches a document, and has it parsed in a worker, within bounds of size and time."""
 
-import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
 from urllib.parse import urldefrag
 
 from arettic.rules.base import Json
+from arettic.server.documents import workers
 from arettic.server.documents.document import Document, format_of
 from arettic.server.documents.workers import Parser
 from arettic.server.net import Network, Unreachable
 from arettic.server.net.guard import web_url
-from arettic.server.providers.builtin.capacity import MIB, SMALL_BODY_BYTES, Capacity
-from arettic.server.providers.context import OPERATOR
-from arettic.server.providers.problems import CallFailed, Problem
+from arettic.server.providers.deadline import CallDeadline
+from arettic.server.providers.slots import Slots
 
+MIB = 1024 * 1024
+# Most pages fit in this, and so never wait behind large ones.
+SMALL_BODY_BYTES = MIB // 4
 MAX_PAGE_BYTES = 3 * MIB
 MAX_PDF_BYTES = 20 * MIB
+# A slow download keeps its slots for a long time, so one org may not take them all.
+PAGES_AT_ONCE, PAGES_AT_ONCE_AN_ORG = 64, 48
+LARGE_BODIES, LARGE_BODIES_AN_ORG = 10, 8
+# These are the PDFs that are larger than any other body may be.
+LARGE_PDFS, LARGE_PDFS_AN_ORG = 3, 2
+PARSER_PROCESSES = 2
 MAX_REFRESHES = 3
-# Work that begins in the last part of the time would seldom end within it.
-SHARE_OF_TIME_TO_WAIT = 0.75
+MAX_PARSE_SECONDS = 10
+# After a slow download, the parser is stopped a little before the call would time out.
+SHARE_OF_TIME_TO_PARSE = 0.9
 ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/*;q=0.9,*/*;q=0.1"
 
 
 class Pages:
+    """A read takes a slot to begin, then one for memory if its body is large, and then a parser.
+
+    Each is taken once and in that order, so two reads can never wait for each other. Orgs take
+    turns at all of them, and no wait counts against the page's time.
+    """
+
     def __init__(self, network: Network, *, seconds: float, user_agent: str) -> None:
-        self.network = network
-        self.seconds = seconds
-        self.headers = {"User-Agent": user_agent, "Accept": ACCEPT}
-        self.capacity = Capacity()
+        self._network = network
+        self._seconds = seconds
+        self._headers = {"User-Agent": user_agent, "Accept": ACCEPT}
+        self.reads = Slots(PAGES_AT_ONCE, most_for_one_org=PAGES_AT_ONCE_AN_ORG)
+        self.large_bodies = Slots(LARGE_BODIES, most_for_one_org=LARGE_BODIES_AN_ORG)
+        self.large_pdfs = Slots(LARGE_PDFS, most_for_one_org=LARGE_PDFS_AN_ORG)
+        self.parsers = Slots(PARSER_PROCESSES)
 
     async def read(
-        self, urls: Sequence[str], parser: Parser, org_id: str = OPERATOR
+        self, urls: Sequence[str], parser: Parser, deadline: CallDeadline
     ) -> Json | None:
         """What `parser` makes of the first URL that answers, beside its `url` and `http_status`.
 
-        None if all are down, not public or unreadable. Raises `CallFailed` if we are too busy.
+        None if all are down, not public or unreadable.
         """
-        reading = _Reading(self, parser, org_id)
         for tried, url in enumerate(urls):
-            with suppress(Unreachable):
-                return await reading.follow(url, share_of_time=1 / (len(urls) - tried))
+            with suppress(Unreachable, TimeoutError):
+                return await self._follow(url, parser, deadline, urls_left=len(urls) - tried)
         return None
 
-
-class _Reading:
-    """One call's way through the capacity, under one deadline."""
-
-    def __init__(self, pages: Pages, parser: Parser, org_id: str) -> None:
-        self._pages = pages
-        self._parser = parser
-        self._org_id = org_id
-        self._now = asyncio.get_running_loop().time
-        self._deadline = self._now() + pages.seconds
-        self._last_turn = self._now() + pages.seconds * SHARE_OF_TIME_TO_WAIT
-
-    async def wait_for(self, turn: AbstractAsyncContextManager[None], held: AsyncExitStack) -> None:
-        async with _or_too_busy(self._last_turn):
-            await held.enter_async_context(turn)
-
-    async def follow(self, url: str, *, share_of_time: float) -> Json | None:
+    async def _follow(
+        self, url: str, parser: Parser, deadline: CallDeadline, *, urls_left: int
+    ) -> Json | None:
         """Reads a page, or the one that its meta refresh leads to."""
         for _ in range(MAX_REFRESHES + 1):
-            page = await self._read(url, seconds=(self._deadline - self._now()) * share_of_time)
+            seconds = (self._seconds - deadline.seconds_spent) / urls_left
+            page = await self._read(url, parser, deadline, seconds_to_fetch=seconds)
             if page is None or not (target := page.pop("refresh", None)):
                 return page
             url = str(web_url(target, base=web_url(page["url"])))
@@ -69,24 +74,28 @@ class _Reading:
                 return page
         return None
 
-    async def _read(self, url: str, *, seconds: float) -> Json | None:
+    async def _read(
+        self, url: str, parser: Parser, deadline: CallDeadline, *, seconds_to_fetch: float
+    ) -> Json | None:
         async with AsyncExitStack() as held:
 
             async def make_room(headers: Mapping[str, str], start: bytes) -> int:
                 if size := _bytes_to_read(headers, start):
-                    budget = self._pages.capacity.large_bodies
-                    await self.wait_for(budget.reserved(size, self._org_id), held)
+                    memory = self.large_bodies if size <= MAX_PAGE_BYTES else self.large_pdfs
+                    await held.enter_async_context(deadline.holding(memory))
                 return size
 
-            response = await self._pages.network.request(
-                "GET",
-                url,
-                headers=self._pages.headers,
-                follow_redirects=True,
-                timeout_seconds=seconds,
-                max_bytes=SMALL_BODY_BYTES,
-                make_room=make_room,
-            )
+            async with deadline.at_most(seconds_to_fetch):
+                response = await self._network.request(
+                    "GET",
+                    url,
+                    headers=self._headers,
+                    follow_redirects=True,
+                    # The network's own timeout would run on while the read waits for memory.
+                    timeout_seconds=math.inf,
+                    max_bytes=SMALL_BODY_BYTES,
+                    make_room=make_room,
+                )
             page = {"url": response.url, "http_status": response.status}
             if not 200 <= response.status < 300:
                 return page
@@ -97,23 +106,18 @@ class _Reading:
             # A PDF's index is at its end, so a part of one cannot be read.
             if document.format == "pdf" and response.truncated:
                 return page | {"too_large": True}
-            if (parsed := await self._parse(document)) is None:
+            if (parsed := await self._parse(document, parser, deadline)) is None:
                 return None
             return page | parsed | {"truncated": response.truncated or parsed.get("truncated")}
 
-    async def _parse(self, document: Document) -> Json | None:
-        async with _or_too_busy(self._deadline):
-            return await self._pages.capacity.parsers.parse(self._parser, document)
-
-
-@asynccontextmanager
-async def _or_too_busy(deadline: float) -> AsyncIterator[None]:
-    """A wait that is the server's own doing, and so says nothing of the page."""
-    try:
-        async with asyncio.timeout_at(deadline):
-            yield
-    except TimeoutError:
-        raise CallFailed(Problem.queue_full) from None
+    async def _parse(
+        self, document: Document, parser: Parser, deadline: CallDeadline
+    ) -> Json | None:
+        async with deadline.holding(self.parsers):
+            with deadline.clock_stopped():
+                await workers.start_worker()
+            seconds = min(MAX_PARSE_SECONDS, deadline.seconds_left * SHARE_OF_TIME_TO_PARSE)
+            return await workers.parse(parser, document, seconds=seconds)
 
 
 def _bytes_to_read(headers: Mapping[str, str], start: bytes) -> int:

@@ -57,26 +57,32 @@ async def enrich_company(http: Http, input: Json) -> Json | None:
     }
 
 
-async def enrich_person(http: Http, input: Json) -> Json | None:
+async def _match(http: Http, input: Json, **options: bool) -> Any:
+    """The answer about one person, or None if the match works at another company."""
     query = {name: input[name] for name in _PERSON_FIELDS if name in input}
-    body = _body(await http.post("/api/v1/people/match", query))
+    body = _body(await http.post("/api/v1/people/match", query | options))
+    return None if works_elsewhere(input, _domain(dig(body, "person", "organization"))) else body
+
+
+def _profile(person: Json) -> Json:
+    return {
+        "full_name": person.get("name"),
+        "title": person.get("title"),
+        "linkedin_url": person.get("linkedin_url"),
+        "company": dig(person, "organization", "name"),
+        "company_domain": _domain(person.get("organization")),
+    }
+
+
+async def enrich_person(http: Http, input: Json) -> Json | None:
+    body = await _match(http, input)
     person = dig(body, "person")
     confidence = word(person, "match_confidence") or word(body, "match_confidence")
     # A miss can be a stub that echoes the input. A title is something that we did not send.
     if not word(person, "title") or confidence in ("none", "low"):
         return None
-    company = person.get("organization")
-    if works_elsewhere(input, _domain(company)):
-        return None
     places = [person[part] for part in ("city", "state", "country") if word(person, part)]
-    return {
-        "full_name": person.get("name"),
-        "title": person["title"],
-        "company": dig(company, "name"),
-        "company_domain": _domain(company),
-        "location": ", ".join(places),
-        "linkedin_url": person.get("linkedin_url"),
-    }
+    return _profile(person) | {"location": ", ".join(places)}
 
 
 async def find_domain(http: Http, input: Json) -> Json | None:
@@ -109,30 +115,18 @@ async def find_people(http: Http, input: Json) -> Json | None:
     if not chosen:
         return None
     body = _body(await http.post("/api/v1/people/bulk_match", {"details": chosen}))
+    # The search matches former employers too, and the match names today's, if there is one.
     people = [
-        {
-            "full_name": one.get("name"),
-            "title": one.get("title"),
-            "linkedin_url": one.get("linkedin_url"),
-            # The search matches former employers too.
-            "company": dig(one, "organization", "name"),
-            "company_domain": _domain(one.get("organization")),
-            "is_current": bool(one.get("organization")),
-        }
+        _profile(one) | {"is_current": bool(one.get("organization"))}
         for one in entries(body, "matches")
     ]
     return people_answer(people)
 
 
 async def find_phone(http: Http, input: Json) -> Json | None:
-    query = {name: input[name] for name in _PERSON_FIELDS if name in input}
-    request = query | {"reveal_phone_number": True, "poll_only": True}
-    body = _body(await http.post("/api/v1/people/match", request))
+    body = await _match(http, input, reveal_phone_number=True, poll_only=True)
     person, request_id = dig(body, "person"), str(dig(body, "request_id"))
-    company = dig(person, "organization")
     if not word(person, "name") or not re.fullmatch("-?[0-9]{1,20}", request_id):
-        return None
-    if works_elsewhere(input, _domain(company)):
         return None
     numbers = [
         one
@@ -145,15 +139,8 @@ async def find_phone(http: Http, input: Json) -> Json | None:
     if not numbers:
         return None
     best = min(numbers, key=lambda one: word(one, "type_cd") != "mobile")
-    return {
-        "phone": best.get("sanitized_number"),
-        "type": best["type_cd"],
-        "full_name": person["name"],
-        "email": person.get("email"),
-        "linkedin_url": person.get("linkedin_url"),
-        "company": dig(company, "name"),
-        "company_domain": _domain(company),
-    }
+    phone = {"phone": best.get("sanitized_number"), "type": best["type_cd"]}
+    return _profile(person) | phone | {"email": person.get("email")}
 
 
 async def _revealed(http: Http, request_id: str) -> Any:

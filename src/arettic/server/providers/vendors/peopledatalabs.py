@@ -75,12 +75,19 @@ async def _person(http: Http, input: Json, *, required: str) -> Json | None:
     # A record that could not pass the check becomes a miss, which is not billed.
     query["required"] = required
     person = dig((await _enrich(http, "person", query)).record(), "data")
-    is_found = isinstance(person, dict) and person
-    return (
-        person
-        if is_found and not works_elsewhere(input, person.get("job_company_website"))
-        else None
-    )
+    if not person or not isinstance(person, dict):
+        return None
+    return None if works_elsewhere(input, person.get("job_company_website")) else person
+
+
+def _profile(person: Json) -> Json:
+    return {
+        "full_name": person.get("full_name"),
+        "title": person.get("job_title"),
+        "linkedin_url": person.get("linkedin_url"),
+        "company": person.get("job_company_name"),
+        "company_domain": person.get("job_company_website"),
+    }
 
 
 async def enrich_person(http: Http, input: Json) -> Json | None:
@@ -89,14 +96,7 @@ async def enrich_person(http: Http, input: Json) -> Json | None:
         return None
     # On the free plan, `location_name` is only true or false.
     place = "location_name" if word(person, "location_name") else "location_country"
-    return {
-        "full_name": dig(person, "full_name"),
-        "title": dig(person, "job_title"),
-        "company": dig(person, "job_company_name"),
-        "company_domain": dig(person, "job_company_website"),
-        "location": dig(person, place),
-        "linkedin_url": dig(person, "linkedin_url"),
-    }
+    return _profile(person) | {"location": person.get(place)}
 
 
 async def find_phone(http: Http, input: Json) -> Json | None:
@@ -104,24 +104,27 @@ async def find_phone(http: Http, input: Json) -> Json | None:
     # On the free plan, `mobile_phone` is only true or false.
     if person is None or not word(person, "mobile_phone"):
         return None
-    return {
-        "phone": person["mobile_phone"],
-        "type": "mobile",
-        "full_name": person.get("full_name"),
-        "email": person.get("work_email"),
-        "linkedin_url": person.get("linkedin_url"),
-        "company": person.get("job_company_name"),
-        "company_domain": person.get("job_company_website"),
-    }
+    phone = {"phone": person["mobile_phone"], "type": "mobile"}
+    return _profile(person) | phone | {"email": person.get("work_email")}
 
 
 async def find_domain(http: Http, input: Json) -> Json | None:
     # The free /v5/company/clean takes only 10 requests a minute, which is too few for a list.
-    query = renamed(input, {"company": "name", "country": "country"}) | {"required": "website"}
+    query = {"name": input["company"], "required": "website"}
+    if "country" in input:
+        query["country"] = _country_name(input["country"])
     if not (company := (await _enrich(http, "company", query)).record()):
         return None
     name = dig(company, "display_name") or dig(company, "name")
     return {"domain": dig(company, "website"), "name": name}
+
+
+def _country_name(code: str) -> str:
+    """The vendor's records name a country in lower-case English, and never by its code."""
+    import pycountry
+
+    country = pycountry.countries.get(alpha_2=code)
+    return str(getattr(country, "common_name", getattr(country, "name", code))).lower()
 
 
 async def find_people(http: Http, input: Json) -> Json | None:
@@ -130,16 +133,7 @@ async def find_people(http: Http, input: Json) -> Json | None:
     # Each record is billed, so no more are asked for than are wanted.
     request = {"query": {"bool": {"must": must}}, "size": input["n"], "titlecase": True}
     body = _unless_throttled(await http.post("/v5/person/search", request)).record()
-    people = [
-        {
-            "full_name": one.get("full_name"),
-            "title": one.get("job_title"),
-            "linkedin_url": one.get("linkedin_url"),
-            "company_domain": one.get("job_company_website"),
-        }
-        for one in entries(body, "data")
-    ]
-    return people_answer(people)
+    return people_answer([_profile(one) for one in entries(body, "data")])
 
 
 async def check(http: Http) -> AccountStatus:

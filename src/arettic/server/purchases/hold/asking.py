@@ -8,6 +8,7 @@ from arettic.server.approvals.request import (
     open_approvals,
     refuse_if_too_many_pending,
     request_approval,
+    with_current_reason,
 )
 from arettic.server.approvals.tables import Approval, Reason
 from arettic.server.ledger.budgets import passed_budget
@@ -38,7 +39,7 @@ def ask_owners(
     if dry_run:
         return request.reason
     if asked_before:
-        return asked_before
+        return with_current_reason(tx, asked_before)
     quota = [limits.approvals_quota(tx, agent.org_id)]
     limits.refuse_over_quota(unit.counters, quota, now=tx.now)
     limits.count_toward_quotas(unit.counters, quota, now=tx.now)

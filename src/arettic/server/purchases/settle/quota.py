@@ -1,6 +1,7 @@
 """An item that is released before any call gives its share of the day's quotas back."""
 
 from arettic.rules import TASK_TYPES
+from arettic.server.catalog.tool import costs_the_operator_nothing
 from arettic.server.clock import start_of_day
 from arettic.server.ledger.budgets import day_items_counter
 from arettic.server.purchases.hold.limits import daily_quotas
@@ -19,10 +20,11 @@ def give_quota_back(
     # If another tool has had the item or will have it, only this vendor's share is unused.
     is_whole = item_ends and attempt.number == 1 and not purchase.is_fallback
     subject = TASK_TYPES[purchase.task_type].subject(input)
+    is_free = costs_the_operator_nothing(purchase.task_type, attempt.own_key, attempt.own_verifier)
     for quota in daily_quotas(
         tx,
         purchase.org_id,
-        provider=None if attempt.own_key else attempt.provider,
+        provider=None if is_free else attempt.provider,
         calls=[] if attempt.reused_attempt_id else [subject],
         new_items=1,
     ):

@@ -81,7 +81,7 @@ class Agent(Caller):
             job = self.get(f"/v1/jobs/{queued['job_id']}")
             return job if job["finished_at"] else None
 
-        return wait_until(ended, seconds=120)
+        return wait_until(ended, seconds=120, sweep_at_once=False)
 
 
 class Org(Caller):

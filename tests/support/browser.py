@@ -1,5 +1,6 @@
 """Chromium, driven by Playwright, kept to loopback."""
 
+import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
@@ -16,13 +17,19 @@ OFFLINE = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-# Without a graphics card, Chromium would emulate one.
-LIGHT = ["--disable-gpu", "--disable-software-rasterizer"]
+LIGHT = [
+    # Without a graphics card, Chromium would emulate one.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    # No script runs for long enough to repay the optimizing compilers.
+    "--js-flags=--max-opt=1",
+]
 
 
 @contextmanager
 def chromium():
-    program = need("chromium")
+    # The headless shell is the same engine without a window's own pages, and takes half the time.
+    program = shutil.which("chromium-headless-shell") or need("chromium")
     expect.set_options(timeout=WAIT_MILLISECONDS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=[*OFFLINE, *LIGHT])

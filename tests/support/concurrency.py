@@ -32,7 +32,7 @@ def held_at_the_vendor(server, email, request):
     with ThreadPoolExecutor(1) as thread:
         answer = thread.submit(request)
         try:
-            wait_until(lambda: calls_about(server, email) or answer.done())
+            wait_until(lambda: calls_about(server, email) or answer.done(), sweep_at_once=False)
             yield answer
         finally:
             server.vendors.open_gate(email)

@@ -91,6 +91,14 @@ class PipedProcess(ForkedProcess):
             pipe.close()
 
 
+def output_of(target, *arguments, env, status=0):
+    """Runs the target to its end, and gives what it printed."""
+    with PipedProcess(target, *arguments, env=env) as process:
+        output, errors = process.communicate()
+    assert process.returncode == status, output + errors
+    return output
+
+
 def run_command(*arguments):
     """A target that does what `arettic ARGUMENTS` does."""
     sys.argv = ["arettic", *map(str, arguments)]

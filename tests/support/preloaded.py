@@ -12,6 +12,7 @@ MODULES = [
     "arettic.server.background.queues",
     "arettic.server.http.mcp.endpoint",
     "arettic.server.http.oauth.endpoints",
+    "arettic.server.http.web.routes",
     "tests.support.clock",
     "tests.support.node",
     "sqlalchemy.dialects.postgresql.psycopg",

@@ -168,16 +168,24 @@ def shared_servers(prepared_database):
 
 
 @pytest.fixture
-def server(shared_servers, engine):
-    yield shared_servers(engine)
-    assert shared_servers(engine).audit_changes() == []
+def server_group():
+    """Which tests share `server`. Those that read a whole database name a group of their own."""
+    return "shared"
 
 
 @pytest.fixture
-def sqlite_server(shared_servers):
+def server(shared_servers, engine, server_group):
+    server = shared_servers(engine, server_group)
+    yield server
+    assert server.audit_changes() == []
+
+
+@pytest.fixture
+def sqlite_server(shared_servers, server_group):
     """For a test of a client or a page, to which the database makes no difference."""
-    yield shared_servers("sqlite")
-    assert shared_servers("sqlite").audit_changes() == []
+    server = shared_servers("sqlite", server_group)
+    yield server
+    assert server.audit_changes() == []
 
 
 @pytest.fixture

@@ -38,7 +38,10 @@ class RunningSheet:
         return self.agent.get(self.path)
 
     def wait_for(self, condition):
-        return wait_until(lambda: view if condition(view := self.view()) else None)
+        def view_if_so():
+            return view if condition(view := self.view()) else None
+
+        return wait_until(view_if_so, sweep_at_once=False)
 
     def wait_until_waiting(self):
         view = self.wait_for(lambda view: view["status"] not in ("queued", "running"))

@@ -20,6 +20,12 @@ from tests.support.waiting import wait_until
 
 
 @pytest.fixture
+def server_group():
+    """A backup of the server that most tests share would hold all of their purchases."""
+    return "backup"
+
+
+@pytest.fixture
 def backup(sqlite_server, tmp_path):
     sqlite_server.org().agent().buy()
     sqlite_server.admin("backup", tmp_path / "backup.db")

@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from arettic.sandbox.server import environment
-from tests.support.forked import PipedProcess, run_command
+from tests.support.forked import output_of, run_command
 
 pytestmark = pytest.mark.slow
 ARETTIC = [sys.executable, "-m", "arettic"]
@@ -36,10 +36,7 @@ def serving(settings):
 
 def command(settings, *arguments):
     env = os.environ | environment(settings)
-    with PipedProcess(run_command, *arguments, "--json", env=env) as process:
-        output, errors = process.communicate()
-    assert process.returncode == 0, output + errors
-    return json.loads(output)
+    return json.loads(output_of(run_command, *arguments, "--json", env=env))
 
 
 def test_a_first_start_needs_nothing_and_a_second_finds_the_same_org(tmp_path):

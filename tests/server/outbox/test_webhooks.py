@@ -1,7 +1,5 @@
 import json
 import os
-import subprocess
-import sys
 from email.utils import format_datetime
 
 import pytest
@@ -14,6 +12,7 @@ from arettic.server.errors import Code, Refusal
 from arettic.server.outbox.tables import deliveries, webhooks
 from arettic.server.store.paging import Paging
 from tests.server.background.waiting import until
+from tests.support.forked import output_of, run_command
 from tests.support.receiver import WebhookReceiver
 
 pytestmark = pytest.mark.anyio
@@ -284,16 +283,14 @@ async def test_the_command_adds_an_endpoint_or_says_why_not(mail_setup, database
         f"ARETTIC_{name.upper()}": value for name, value in settings.items()
     }
 
-    def add(*arguments):
-        command = [sys.executable, "-m", "arettic", "admin", "webhook", "add", "--json", *arguments]
-        done = subprocess.run(command, env=environment, capture_output=True)
-        return done.returncode, json.loads(done.stdout)
+    def add(*arguments, status=0):
+        command = ["admin", "webhook", "add", "--json", *arguments]
+        return json.loads(output_of(run_command, *command, env=environment, status=status))
 
     org_id = await mail_setup.new_org()
-    status, refused = add(org_id, "ftp://127.0.0.1/events")
-    assert (status, refused["error"]["code"]) == (1, "invalid_input")
+    assert add(org_id, "ftp://127.0.0.1/events", status=1)["error"]["code"] == "invalid_input"
 
-    endpoint = Endpoint(mail_setup, org_id, add(org_id, f" {receiver.url} ")[1])
+    endpoint = Endpoint(mail_setup, org_id, add(org_id, f" {receiver.url} "))
     await endpoint.emit()
     await endpoint.send()
     assert receiver.requests[0].verified(endpoint.secret)

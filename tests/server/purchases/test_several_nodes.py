@@ -60,8 +60,9 @@ def test_fifty_purchases_on_two_nodes_cannot_pass_a_daily_limit(own_server, post
     assert [one for one in subjects if "%" in one] == ["Scout has used 80% of its daily budget"]
 
 
-def test_several_workers_on_one_port_share_one_budget_and_stop_cleanly(own_server, engine):
-    server = own_server(engine, workers=2)
+def test_several_workers_on_one_port_share_one_budget_and_stop_cleanly(own_server):
+    # The tests above show that two processes share a budget on PostgreSQL.
+    server = own_server(workers=2)
     agent = server.org().agent(budget=280)
     job = agent.buy(inputs=emails(*["ada"] * 30))
     assert outcomes(race([agent], 50))["passed"] == 10

@@ -1,8 +1,6 @@
 """The migrations build the declared tables, and the database guards the ledger."""
 
 import os
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -15,6 +13,7 @@ from arettic.server.schema import declared_schema
 from arettic.server.settings import Settings
 from arettic.server.store import Store
 from tests.support.concurrency import all_at_once
+from tests.support.forked import output_of, run_program
 from tests.support.shell import admin, refusal
 
 OPEN_THE_STORE = """
@@ -31,9 +30,8 @@ def test_the_migrations_build_the_declared_schema(new_database, engine):
 
 @pytest.mark.slow
 def test_nodes_that_start_together_migrate_once_and_agree_on_their_keys(new_database, engine):
-    command = [sys.executable, "-c", OPEN_THE_STORE]
     variables = os.environ | environment(new_database(engine))
-    key_ids = all_at_once([lambda: subprocess.check_output(command, env=variables)] * 3)
+    key_ids = all_at_once([lambda: output_of(run_program, OPEN_THE_STORE, env=variables)] * 3)
     assert len(set(key_ids)) == 1
 
 

@@ -6,6 +6,9 @@ from arettic.server.clock import DAY
 from tests.support.api_clients import credits, emails
 from tests.support.waiting import wait_until
 
+# The rates are worked out in Python. The tests on both databases run every query.
+pytestmark = pytest.mark.sqlite_only
+
 HUNTER, FINDER = "hunter-verify-email", "hunter-find-email"
 
 
@@ -35,6 +38,7 @@ def set_baseline(operator):
     operator.benchmark(operator.verifier_cases("ada"), "--tool", HUNTER)
 
 
+@pytest.mark.both_databases
 def test_an_org_is_moved_told_why_and_moved_back_once_its_inputs_improve(operator):
     set_baseline(operator)
     agent, other = (operator.server.org(plan="pro").agent() for _ in range(2))
@@ -121,6 +125,7 @@ def test_a_verifiers_outage_does_not_make_an_orgs_misses_its_whole_record(operat
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_an_org_that_pays_per_call_is_left_out_of_scores_and_reviewed_after_30_days(own_operator):
     operator = own_operator()
     set_baseline(operator)

@@ -137,10 +137,10 @@ GOOD_FORM |= {"reason": "other", "role": "owner"}
 
 
 @pytest.fixture(scope="module")
-def org(new_database):
+def org(prepared_database):
     with ExitStack() as stack:
         stripe = stack.enter_context(StripeStandIn()).settings
-        org = Server(stack, new_database("sqlite"), metrics_token=TOKEN, stripe=stripe).org()
+        org = Server(stack, prepared_database("sqlite"), metrics_token=TOKEN, stripe=stripe).org()
         org.ids = furnish(org, stack.enter_context(WebhookReceiver()))
         yield org
 

@@ -1,7 +1,7 @@
 """The migrations build the declared tables, and the database guards the ledger."""
 
 import os
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -12,13 +12,14 @@ from arettic.sandbox.server import environment
 from arettic.server.schema import declared_schema
 from arettic.server.settings import Settings
 from arettic.server.store import Store
-from tests.support.concurrency import all_at_once
-from tests.support.forked import output_of, run_program
+from tests.support.forked import PipedProcess, run_program
 from tests.support.shell import admin, refusal
 
 OPEN_THE_STORE = """
+import sys
 from arettic.server.settings import load_settings
 from arettic.server.store import Store
+sys.stdin.read()  # The test closes it for all of them at once.
 print(Store(load_settings()).vault.key_id)
 """
 
@@ -31,7 +32,15 @@ def test_the_migrations_build_the_declared_schema(new_database, engine):
 @pytest.mark.slow
 def test_nodes_that_start_together_migrate_once_and_agree_on_their_keys(new_database, engine):
     variables = os.environ | environment(new_database(engine))
-    key_ids = all_at_once([lambda: output_of(run_program, OPEN_THE_STORE, env=variables)] * 3)
+    with ExitStack() as stack:
+        nodes = [
+            stack.enter_context(PipedProcess(run_program, OPEN_THE_STORE, env=variables))
+            for _ in range(3)
+        ]
+        for node in nodes:
+            node.stdin.close()
+        key_ids, errors = zip(*(node.communicate() for node in nodes), strict=True)
+        assert [node.returncode for node in nodes] == [0, 0, 0], errors
     assert len(set(key_ids)) == 1
 
 

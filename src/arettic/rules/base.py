@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, ValidationError
 
 from arettic.rules.identities import Identity
+from arettic.rules.immutable import immutable
 from arettic.rules.normalize.v1.fields import Input, Problems
 from arettic.rules.schemas import schema_of
 
@@ -34,7 +35,7 @@ class VerdictWithWhole(Verdict):
     whole: Json
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Subject:
     """Who or what an input is about."""
 

@@ -21,7 +21,7 @@ def canonical(value: object) -> bytes:
     An invalid input is hashed as it came, so what the RFC has no form for gets one here: a lone
     surrogate is U+FFFD, a huge integer is the nearest double, and the rest is null.
     """
-    if _is_plain(value, MAX_DEPTH):
+    if type(value) is str or _is_plain(value, MAX_DEPTH):
         try:
             return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
         except orjson.JSONEncodeError:

@@ -1,9 +1,9 @@
 """The people whom an input or a result is about, as opt-outs need to know them."""
 
-from dataclasses import dataclass
+from arettic.rules.immutable import immutable
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Identity:
     """One person, by each way in which they are named. None stands for what is not known."""
 
@@ -17,11 +17,10 @@ class Identity:
     @classmethod
     def of(cls, fields: dict[str, str]) -> "Identity":
         """The person in a cleaned input's fields."""
-        email = fields.get("email")
-        names = [fields[part] for part in ("first_name", "last_name") if part in fields]
+        email, has_name = fields.get("email"), "first_name" in fields and "last_name" in fields
         return cls(
             email=email,
-            full_name=" ".join(names) if len(names) == 2 else None,
+            full_name=f"{fields['first_name']} {fields['last_name']}" if has_name else None,
             domain=fields.get("domain") or (email.rpartition("@")[2] if email else None),
             profile=fields.get("linkedin_url"),
         )

@@ -7,6 +7,7 @@ The hash is the digest under the server's key, and is all that a purchase stores
 
 import hashlib
 from collections.abc import Iterable
+from functools import lru_cache
 
 from arettic.rules import Identity
 from arettic.rules.normalize.v1.domains import company_of
@@ -22,7 +23,7 @@ def person_hash(vault: Vault, email: str) -> str:
 
 
 def hashes_of(vault: Vault, people: Iterable[Identity]) -> frozenset[str]:
-    return frozenset(keyed(vault, digest) for person in people for digest in _digests(person))
+    return frozenset().union(*[_hashes_of_one(vault, person) for person in people])
 
 
 def keyed(vault: Vault, digest: str) -> str:
@@ -49,6 +50,12 @@ def digests_covered_by(person: Identity) -> set[str]:
             for order in _orders(person.full_name):
                 digests |= {address_digest(f"{one.join(order)}@{host}") for one in SEPARATORS}
     return digests
+
+
+# A purchase needs these at its hold, and again when it is settled.
+@lru_cache(maxsize=512)
+def _hashes_of_one(vault: Vault, person: Identity) -> frozenset[str]:
+    return frozenset([keyed(vault, digest) for digest in _digests(person)])
 
 
 def _digests(person: Identity) -> set[str]:

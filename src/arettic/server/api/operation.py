@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel
 
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.principals import AgentContext, Principal
 from arettic.server.errors import Code, Refusal
 from arettic.server.field_names import Reading, first_names, read_fields
@@ -37,7 +38,7 @@ class Download:
     media_type: str = "text/csv"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ApiContext:
     services: Services
     principal: Principal | None

@@ -5,9 +5,9 @@ time that `at` gives. Days are counted whether or not the agent has a daily limi
 is set at noon knows of the morning.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.principals import AgentContext
 from arettic.server.clock import DAY, month_of
 from arettic.server.ledger.counters import Counters, spend_counter
@@ -16,7 +16,7 @@ from arettic.server.ledger.tables import BudgetPeriod
 ADJECTIVES: dict[BudgetPeriod, str] = {"month": "monthly", "day": "daily"}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Budget:
     period: BudgetPeriod
     credits: int

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arettic.rules.base import Json
+from arettic.rules.immutable import immutable
 from arettic.server.providers.deadline import CallDeadline
 from arettic.server.providers.filters import NO_FILTERS, Filters
 from arettic.server.providers.http_client import HttpClient, Response
@@ -32,7 +33,7 @@ __all__ = [
 VENDORS_SHARE_OF_TIMEOUT = 0.85
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Http:
     """Requests to one vendor, within one attempt."""
 

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+
+from arettic.rules.immutable import immutable
 
 # Stands in the place of an org's id: as the owner of an account, and in the server's own calls.
 OPERATOR = "operator"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class CallContext:
     org_id: str = OPERATOR
     # Someone is waiting for the answer, so the call goes before the org's jobs and its wait for

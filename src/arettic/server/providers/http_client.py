@@ -4,7 +4,6 @@ import json
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
+from arettic.rules.immutable import immutable
 from arettic.server.providers.problems import CallFailed, Problem
 from arettic.server.providers.proxy import proxy_for
 
@@ -27,7 +27,7 @@ _USUAL_MEANINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Response:
     status: int
     headers: Mapping[str, str]
@@ -71,7 +71,7 @@ class HttpClient:
     ) -> Response:
         if self._session is None:
             self._session = _new_session()
-        content = bytearray()
+        url, content = URL(url), bytearray()
         try:
             # A redirect would carry the key to wherever it points.
             async with self._session.request(
@@ -81,7 +81,7 @@ class HttpClient:
                 params=params,
                 json=body,
                 allow_redirects=False,
-                proxy=self._proxy_for(URL(url).origin()),
+                proxy=self._proxy_for(url.origin()),
             ) as answer:
                 while chunk := await answer.content.readany():
                     content += chunk

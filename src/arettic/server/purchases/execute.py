@@ -61,9 +61,11 @@ async def _execute(
         return await execute_in_test_mode(services, agent, request, task, items)
     await check_names(services.network, request, items)
     identity = RequestIdentity(services.store.vault, request, task, [item.input for item in items])
-    valid = {item.input_hash: item.input for item in items if not item.problems}
-    parts = await stored_parts(services, agent.org_id, task, valid)
-    to_copy = await _long_results_to_reuse(services, agent, request, task, valid)
+    parts, to_copy = {}, {}
+    if task.part_fields:
+        valid = {item.input_hash: item.input for item in items if not item.problems}
+        parts = await stored_parts(services, agent.org_id, task, valid)
+        to_copy = await _long_results_to_reuse(services, agent, request, task, valid)
     order = Order(agent, request, task, items, identity, services.catalog, draw, parts, to_copy)
     return await services.run_shielded(_buy(services, order))
 
@@ -91,7 +93,7 @@ async def _long_results_to_reuse(
 ) -> dict[str, str]:
     """Looks a few inputs up at a time, and keeps only the id of each attempt that it finds."""
     reuses = agent.reuse_by_default if request.reuse is None else request.reuse
-    if not (reuses and task.part_fields) or len(inputs) <= MAX_INLINE_INPUTS:
+    if not reuses or len(inputs) <= MAX_INLINE_INPUTS:
         return {}
     listed, originals = list(inputs.items()), {}
     for start in range(0, len(listed), MAX_INLINE_INPUTS):

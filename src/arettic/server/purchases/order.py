@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from arettic.rules import TaskType
 from arettic.rules.base import Json, Verdict
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.principals import AgentContext
 from arettic.server.approvals.allowances import Draw
 from arettic.server.catalog.snapshot import Catalog
@@ -18,7 +19,7 @@ from arettic.server.store import new_id
 SALT_BYTES = 16
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Order:
     """A live request, cleaned and ready for the hold's transaction to decide."""
 
@@ -39,7 +40,7 @@ class Order:
     hash_salt: str = field(default_factory=lambda: secrets.token_hex(SALT_BYTES))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reusable:
     """A result that the org has bought, and the attempt that bought it."""
 
@@ -49,7 +50,7 @@ class Reusable:
     failure: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Verification:
     """A verifier's word on an address that a finder found."""
 
@@ -59,7 +60,7 @@ class Verification:
     status: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class PendingAttempt:
     """An attempt whose price is held, with its input in the clear."""
 
@@ -71,7 +72,7 @@ class PendingAttempt:
     found: Json | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Setback:
     """A failure that waiting may cure. A job's item waits it out, and any other item fails."""
 
@@ -89,7 +90,7 @@ class Setback:
     own_key: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class AttemptOutcome:
     """How an attempt went. The settlement works out what it costs."""
 
@@ -120,7 +121,7 @@ def reuse_of(found: Reusable) -> AttemptOutcome:
     return AttemptOutcome(verdict, person_hash=found.original.person_hash, reuses=found.original)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Finished:
     """A purchase that has just got its receipt, with all its attempts in order."""
 

@@ -1,10 +1,10 @@
 """The people in an attempt: how it is tied to them, and how those who opted out are left out."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 
 from arettic.rules import Identity, TaskType
 from arettic.rules.base import Json
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.person_hashes import hashes_of
 from arettic.server.purchases.tables import Attempt, AttemptPerson, attempt_people
 from arettic.server.store import Tx
@@ -13,7 +13,7 @@ from arettic.server.store.vault import Vault
 SOMEONE_LEFT_OUT = "Someone has since been taken out of this result for their privacy."
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class People:
     """The hashes of those whom an input names, and of each person in its result."""
 

@@ -11,7 +11,9 @@ WAL_RETRY_SECONDS = 0.02
 
 # Without these, the driver searches in vain for an adapter each time that it binds such a value.
 sqlite3.register_adapter(bool, int)
-sqlite3.register_adapter(type(None), lambda _: None)
+sqlite3.register_adapter(bytes, bytes)
+# This gives None for None, as a lambda would, without running any Python.
+sqlite3.register_adapter(type(None), dict[None, None]().get)
 
 
 def open_sqlite(

@@ -1,7 +1,6 @@
 """Encrypts what is stored, hashes what must be recognised, and signs receipts."""
 
 import base64
-import hmac
 import os
 from typing import Any, TypeGuard
 
@@ -9,6 +8,7 @@ import orjson
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from arettic.rules.hashing import canonical
@@ -37,8 +37,7 @@ class Vault:
         self._cipher = AESGCM(data_key)
         self._signer = Ed25519PrivateKey.from_private_bytes(signing_key)
         hash_key = HKDF(SHA256(), HASH_KEY_BYTES, None, b"arettic hashes").derive(data_key)
-        # `hmac.digest` would hand the GIL to another thread for each hash, however short.
-        self._hasher = hmac.new(hash_key, digestmod="sha256")
+        self._hasher = HMAC(hash_key, SHA256())
         # Every keyed hash starts with this, so one that was made before a reset can be told apart.
         self.hash_prefix = f"{generation}:"
         self.key_id = key_id
@@ -66,7 +65,7 @@ class Vault:
         """
         hasher = self._hasher.copy()
         hasher.update(purpose.encode() + b"\0" + canonical(value))
-        return self.hash_prefix + hasher.hexdigest()
+        return self.hash_prefix + hasher.finalize().hex()
 
     def sign(self, message: bytes) -> str:
         return base64url(self._signer.sign(message))

@@ -1,9 +1,9 @@
 """Turns an order that no limit refuses into a purchase, its attempts and its hold."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 
 from arettic.rules.hashing import digest
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.principals import AgentContext
 from arettic.server.clock import month_of
 from arettic.server.purchases.domains import subject_domain_hash
@@ -18,7 +18,7 @@ from arettic.server.store import new_id
 from arettic.server.store.vault import Vault
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Held:
     purchase: Purchase
     # Items that need no vendor have ended already, and are not here.

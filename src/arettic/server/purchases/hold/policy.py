@@ -1,8 +1,8 @@
 """Whether an agent may place a hold. A request's first hold and a fallback's are both put here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.principals import AgentContext
 from arettic.server.approvals.tables import Allowance, Approval, Reason
 from arettic.server.approvals.use import check_amount
@@ -16,7 +16,7 @@ from arettic.server.purchases.hold import limits
 from arettic.server.purchases.unit_of_work import UnitOfWork
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class WantedHold:
     agent: AgentContext
     credits: int

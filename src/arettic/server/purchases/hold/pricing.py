@@ -1,8 +1,9 @@
 """Which tool runs, at what price, and the most that the request can come to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.principals import AgentContext
 from arettic.server.approvals.tables import Approval
 from arettic.server.catalog.eligibility import Candidate, Obstacle, ToolQuery, candidate, candidates
@@ -14,7 +15,7 @@ from arettic.server.purchases.order import Order
 from arettic.server.purchases.validate import Item
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Pricing:
     offer: Offer
     substituted_for: str | None

@@ -1,8 +1,7 @@
 """Items of one org that ask the same thing at the same time, in this process."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from typing import Self
 
 from arettic.rules import TASK_TYPES
 from arettic.server.purchases.order import PendingAttempt
@@ -11,29 +10,31 @@ from arettic.server.purchases.wholes.storage import whole_id
 from arettic.server.services import Services
 
 
-@asynccontextmanager
-async def wait_for_duplicates(
-    services: Services, purchase: Purchase, work: PendingAttempt
-) -> AsyncIterator[None]:
-    """With `reuse`, or for a part of a whole, waits until the earlier duplicates have ended.
+class Duplicates:
+    """An item's place among its duplicates, for the length of a `with` block.
 
-    Leave the block only once the item is settled, since the duplicates behind it then look for
-    its result.
+    Leave the block only once the item is settled, since those behind it then look for its result.
     """
-    task, look_up = TASK_TYPES[purchase.task_type], work.attempt.input_hash
-    if task.part_fields:
-        look_up = whole_id(services.store.vault, purchase.org_id, task, work.input)
-    key = purchase.org_id, task.name, look_up
-    line, ended = services.in_flight.setdefault(key, []), asyncio.Event()
-    line.append(ended)
-    try:
-        if purchase.reuse or task.reads_on(work.input):
-            # It does not wait for later ones, or a steady stream of them would hold it for ever.
-            for duplicate in line[:-1]:
-                await duplicate.wait()
-        yield
-    finally:
-        ended.set()
-        line.remove(ended)
-        if not line:
-            del services.in_flight[key]
+
+    def __init__(self, services: Services, purchase: Purchase, work: PendingAttempt) -> None:
+        task, look_up = TASK_TYPES[purchase.task_type], work.attempt.input_hash
+        if task.part_fields:
+            look_up = whole_id(services.store.vault, purchase.org_id, task, work.input)
+        self._in_flight, self._key = services.in_flight, (purchase.org_id, task.name, look_up)
+        self._ended = asyncio.Event()
+
+    def __enter__(self) -> Self:
+        self._line = self._in_flight.setdefault(self._key, [])
+        self._line.append(self._ended)
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._ended.set()
+        self._line.remove(self._ended)
+        if not self._line:
+            del self._in_flight[self._key]
+
+    async def wait_for_earlier(self) -> None:
+        """It does not wait for later ones, or a steady stream of them would hold it for ever."""
+        for earlier in self._line[: self._line.index(self._ended)]:
+            await earlier.wait()

@@ -3,10 +3,10 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import structlog
 
@@ -29,7 +29,7 @@ from arettic.server.purchases.order import (
 from arettic.server.purchases.recovery import recover, return_to_waiting
 from arettic.server.purchases.reuse import Wanted, find_reusable
 from arettic.server.purchases.run.call import call_and_check
-from arettic.server.purchases.run.duplicates import wait_for_duplicates
+from arettic.server.purchases.run.duplicates import Duplicates
 from arettic.server.purchases.run.lease import RENEWALS_A_LEASE, lease_seconds
 from arettic.server.purchases.run.setbacks import OutageCheck
 from arettic.server.purchases.settle.commit import (
@@ -57,15 +57,19 @@ class Runner:
         assert purchase.lease is not None
         self._services = services
         self._purchase = purchase
+        self._task = TASK_TYPES[purchase.task_type]
         self._lease = purchase.lease
         self._withdrawal = asyncio.Event()
         self._context = CallContext(
             purchase.org_id, inline=not purchase.is_job, withdrawal=self._withdrawal
         )
-        self._outages = OutageCheck(services, self._context)
         self._queue = deque(work)
         self._finished: Finished | None = None
         self._renewal: asyncio.TimerHandle | None = None
+
+    @cached_property
+    def _outages(self) -> OutageCheck:
+        return OutageCheck(self._services, self._context)
 
     async def run(self) -> Finished | None:
         """None if someone else has written the receipt, or the purchase is still open."""
@@ -113,7 +117,9 @@ class Runner:
         """Takes one item through all its attempts."""
         tried = work.tried
         verified: dict[str, Verification] = {}
-        async with wait_for_duplicates(self._services, self._purchase, work):
+        with Duplicates(self._services, self._purchase, work) as duplicates:
+            if self._purchase.reuse or self._task.reads_on(work.input):
+                await duplicates.wait_for_earlier()
             while True:
                 if opted_out:
                     outcome = unchecked_fail("opted_out")
@@ -144,8 +150,8 @@ class Runner:
         if own_key or own_verifier:
             context = replace(context, own_key=own_key, own_verifier=own_verifier)
 
-        async def call(found: Json | None, context: CallContext = context) -> AttemptOutcome:
-            return await call_and_check(
+        def call(found: Json | None, context: CallContext = context) -> Awaitable[AttemptOutcome]:
+            return call_and_check(
                 self._services,
                 work.attempt.tool_id,
                 work.input,
@@ -155,9 +161,11 @@ class Runner:
                 found=found,
             )
 
-        note_queued = partial(self._note_queued, work) if self._purchase.is_job else None
+        if not self._purchase.is_job:
+            return await call(work.found)
+        note_queued = partial(self._note_queued, work)
         outcome = await call(work.found, replace(context, note_queued=note_queued))
-        if not self._purchase.is_job or outcome.setback is None:
+        if outcome.setback is None:
             return outcome
         # An item that goes on to another tool has no need to know whose fault this was.
         may_move = outcome.setback.found is None and not work.attempt.waits
@@ -182,7 +190,7 @@ class Runner:
 
     async def _reusable(self, work: PendingAttempt) -> Reusable | None:
         """Where the request named a tool, each attempt takes only its own tool's results."""
-        purchase, task = self._purchase, TASK_TYPES[self._purchase.task_type]
+        purchase, task = self._purchase, self._task
         if not purchase.reuse and not task.reads_on(work.input):
             return None
         key = input_hash(self._services.store.vault, task, work.input)

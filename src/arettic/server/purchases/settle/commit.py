@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from arettic.rules import TASK_TYPES
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.opt_outs import ask_who_opted_out
 from arettic.server.accounts.principals import ask_for_agents
 from arettic.server.catalog.snapshot import Catalog
@@ -19,7 +20,7 @@ from arettic.server.purchases.unit_of_work import UnitOfWork, unit_of_work
 from arettic.server.store import Tx
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class AttemptResult:
     """An attempt that has been made."""
 
@@ -30,7 +31,7 @@ class AttemptResult:
     catalog: Catalog
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SettleRequest:
     """What a purchase's runner asks for. One with neither part only renews the lease."""
 

@@ -163,9 +163,10 @@ class UnitOfWork:
         purchase.charged += charge
         purchase.released += release
         self._move(purchase, "capture", charge, "held", "captured")
-        self._move(purchase, "release", released_paid, "held", "paid")
-        self._move(purchase, "release", release - released_paid, "held", "trial")
-        self._count_spend(purchase, -release)
+        if release:
+            self._move(purchase, "release", released_paid, "held", "paid")
+            self._move(purchase, "release", release - released_paid, "held", "trial")
+            self._count_spend(purchase, -release)
 
     def _count_spend(self, purchase: Purchase, credits: int) -> None:
         if not credits:

@@ -1,14 +1,14 @@
 """The first commit of a purchase: decides each order in turn, and holds its price."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from arettic.rules.base import Subject
 from arettic.server.accounts.opt_outs import ask_who_opted_out
 from arettic.server.accounts.principals import AgentContext, ask_for_agents
 from arettic.server.approvals.allowances import covering_allowance
-from arettic.server.approvals.request import (
-    ApprovalRequest,
-)
+from arettic.server.approvals.request import ApprovalRequest
 from arettic.server.approvals.tables import Allowance, Approval, Reason
 from arettic.server.approvals.use import presented_approval, use_up
 from arettic.server.catalog.allowed import refuse_unless_allowed
@@ -94,8 +94,7 @@ class _HoldBatch:
         pricing = price_order(order, agent, to_buy, approval)
 
         quotas = self._quotas(order, pricing.offer.tool.quota_provider, to_buy)
-        reads_on = any(order.task.reads_on(i.input) for i in order.items if not i.problems)
-        cost_varies = reuse or reads_on or request.skip_invalid or request.tool_id is None
+        cost_varies = reuse or request.skip_invalid or request.tool_id is None or _reads_on(order)
         allowance = self._allowance(order, pricing.max_charge)
         hold = WantedHold(
             agent,
@@ -167,7 +166,6 @@ class _HoldBatch:
         return asked if isinstance(asked, Approval) else Quoted(pricing, asked)
 
     def _quotas(self, order: Order, provider: str | None, to_buy: list[Item]) -> list[limits.Quota]:
-        is_fallback = order.draw is not None and order.draw.is_fallback
         quotas = limits.daily_quotas(
             self.tx,
             order.agent.org_id,
@@ -175,16 +173,28 @@ class _HoldBatch:
             calls=[item.subject for item in to_buy],
             new_items=_new_items(order),
         )
-        # Acceptable use counts people, and a fallback asks about the same people again.
-        return [quota for quota in quotas if not (is_fallback and quota.code is Code.aup_limit)]
+        if order.draw and order.draw.is_fallback:
+            # Acceptable use counts people, and a fallback asks about the same people again.
+            return [quota for quota in quotas if quota.code is not Code.aup_limit]
+        return quotas
 
     def _likely_counters(self, orders: Sequence[Order]) -> Iterator[str]:
         for agent in {order.agent.id: order.agent for order in orders}.values():
             yield from counters_for_a_hold(agent, at=self.tx.now)
+        subjects = defaultdict[tuple[str, str], list[Subject]](list)
         for order in orders:
             if tool := order.catalog.tools.get(order.request.tool_id or ""):
-                for quota in self._quotas(order, tool.spec.provider, order.items):
-                    yield quota.counter
+                subjects[order.agent.org_id, tool.spec.provider] += [i.subject for i in order.items]
+        for (org_id, provider), calls in subjects.items():
+            quotas = limits.daily_quotas(
+                self.tx, org_id, provider=provider, calls=calls, new_items=len(calls)
+            )
+            yield from (quota.counter for quota in quotas)
+
+
+def _reads_on(order: Order) -> bool:
+    task, items = order.task, order.items
+    return bool(task.part_fields) and any(task.reads_on(i.input) for i in items if not i.problems)
 
 
 def _new_items(order: Order) -> int:

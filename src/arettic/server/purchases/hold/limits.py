@@ -1,6 +1,5 @@
 """What an org and its agent may hold. Decided under the wallet's lock, from counters."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -106,10 +105,10 @@ def daily_quotas(
     if provider:
         counter, of_what = f"provider:{today}:{provider}", f"items from {provider}"
         quotas.append(Quota(counter, len(calls), limits.provider_daily_items, code, of_what))
-    companies = Counter[str]()
+    companies: dict[str, int] = {}
     for subject in calls:
-        if subject.company_domain:
-            companies[subject.company_domain] += subject.people
+        if domain := subject.company_domain:
+            companies[domain] = companies.get(domain, 0) + subject.people
     for domain, wanted in companies.items():
         # Counters are not encrypted, so they do not name the company.
         counter = f"company:{today}:{tx.vault.keyed_hash('company', domain)}"
@@ -125,7 +124,7 @@ def approvals_quota(tx: Tx, org_id: str) -> Quota:
 
 
 def refuse_over_quota(counters: Counters, quotas: Sequence[Quota], *, now: int) -> None:
-    counters.load(quota.counter for quota in quotas)
+    counters.load([quota.counter for quota in quotas])
     for quota in quotas:
         used = counters.used(quota.counter)
         if quota.wanted and used + quota.wanted > quota.limit:
@@ -139,5 +138,6 @@ def refuse_over_quota(counters: Counters, quotas: Sequence[Quota], *, now: int) 
 
 
 def count_toward_quotas(counters: Counters, quotas: Sequence[Quota], *, now: int) -> None:
+    expires_at = start_of_day(now) + 2 * DAY
     for quota in quotas:
-        counters.add(quota.counter, quota.wanted, expires_at=start_of_day(now) + 2 * DAY)
+        counters.add(quota.counter, quota.wanted, expires_at=expires_at)

@@ -24,6 +24,7 @@ from arettic.server.app import background_work, build_app
 from arettic.server.background.scheduler import stop_patience_seconds
 from arettic.server.clock import Clock, system_clock
 from arettic.server.errors import StartupError
+from arettic.server.http.connection import HttpConnection
 from arettic.server.logs import configure_logging
 from arettic.server.providers.spec import ToolSpec
 from arettic.server.services import Services
@@ -80,6 +81,7 @@ def serve(
             factory=True,
             workers=workers,
             lifespan="on",
+            http=HttpConnection,
             ws="none",
             log_config=None,
             access_log=False,

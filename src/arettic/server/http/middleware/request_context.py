@@ -50,18 +50,19 @@ class RequestContext:
                 message["headers"] = [*message.get("headers", ()), *headers]
             await send(message)
 
-        with structlog.contextvars.bound_contextvars(request_id=request_id):
-            try:
-                await self._app(scope, _bounded(scope, receive), send_with_headers)
-            except ClientDisconnect:
-                pass
-            except Exception as error:
-                refusal = refusal_for(error, request_id)
-                if status is None:
-                    render = interface.render_refusal if interface else in_envelope
-                    response = render(refusal, scope, self._public_url)
-                    await response(scope, receive, send_with_headers)
-            self._report(scope, status, seconds=time.perf_counter() - began)
+        # Each request has a task, and so a context, of its own.
+        structlog.contextvars.bind_contextvars(request_id=request_id)
+        try:
+            await self._app(scope, _bounded(scope, receive), send_with_headers)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            refusal = refusal_for(error, request_id)
+            if status is None:
+                render = interface.render_refusal if interface else in_envelope
+                response = render(refusal, scope, self._public_url)
+                await response(scope, receive, send_with_headers)
+        self._report(scope, status, seconds=time.perf_counter() - began)
         return None
 
     def _report(self, scope: Scope, status: int | None, *, seconds: float) -> None:

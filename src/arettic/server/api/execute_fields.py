@@ -31,7 +31,8 @@ async def read_execute_fields(ctx: ApiContext, given: Json) -> Reading:
     if (task := _task_type(ctx, reading.fields)) is None:
         return reading
     inputs = [read_input(task, raw) for raw in _inputs(reading.fields) if isinstance(raw, dict)]
-    reading.ignored += first_names(f"input.{name}" for one in inputs for name in one.ignored)
+    if ignored := [f"input.{name}" for one in inputs for name in one.ignored]:
+        reading.ignored += first_names(ignored)
     if any(one.problems or one.is_respelt for one in (reading, *inputs)):
         return await _as_first_stored(ctx, task, given, reading) or reading
     return reading

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from arettic.rules.base import Json
+from arettic.rules.immutable import immutable
 from arettic.server.accounts.principals import AgentContext
 from arettic.server.catalog.allowed import why_tool_is_forbidden
 from arettic.server.catalog.snapshot import Catalog
@@ -13,7 +14,7 @@ from arettic.server.money import pro_rata_rounded_up
 from arettic.server.settings import Plan
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ToolQuery:
     org_id: str
     plan: Plan
@@ -44,7 +45,7 @@ class Obstacle:
         return Refusal(self.code, self.message)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Candidate:
     offer: Offer
     obstacle: Obstacle | None

@@ -3,6 +3,7 @@ from decimal import Decimal
 from typing import Literal
 
 from arettic.rules import TASK_TYPES
+from arettic.rules.immutable import immutable
 from arettic.server.catalog.tables import PausedBy, Score
 from arettic.server.providers.spec import ToolSpec
 
@@ -48,7 +49,7 @@ class Tool:
         return self.scores.get(region) or self.scores.get(GLOBAL)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Offer:
     """A tool at the price that one buyer pays."""
 

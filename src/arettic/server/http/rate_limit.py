@@ -29,8 +29,9 @@ class RateLimit:
         self._windows = TTLCache[Hashable, Window](MAX_COUNTS, seconds)
 
     def hit(self, who: Hashable) -> Window:
-        window = self._windows.get(who)
-        if window is None:
+        try:
+            window = self._windows[who]
+        except KeyError:
             window = self._windows[who] = Window(self.hits, time.monotonic() + self.seconds)
         window.left -= 1
         return window

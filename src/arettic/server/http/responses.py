@@ -23,7 +23,7 @@ _DECODER = json.JSONDecoder(
 def read_json(body: bytes) -> Any:
     """Lets lone surrogates and huge numbers through, so that a refusal can name their field."""
     try:
-        return _DECODER.decode(body.decode("utf-8-sig"))
+        return _DECODER.decode(body.decode().removeprefix("\N{BYTE ORDER MARK}"))
     except UnicodeDecodeError:
         raise invalid_input(["body: is not UTF-8"]) from None
     except json.JSONDecodeError as error:

@@ -80,7 +80,7 @@ class Caller:
             timeout_seconds=self._timeout_seconds,
             stopping=self.stopping,
         )
-        one = Try[T]()
+        one: Try[T] = Try()
         try:
             async with deadline.timeout, AsyncExitStack() as held:
                 try:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from arettic.rules import TASK_TYPES
+from arettic.rules.immutable import immutable
 from arettic.server.providers.filters import NO_FILTERS, Filters
 from arettic.server.providers.problems import Fault, Problem
 
@@ -50,7 +51,7 @@ def tool_name(maker: str, task_type: str) -> str:
     return f"{maker} {TASK_TYPES[task_type].tool_name}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reply:
     """How a call ended, after its retry."""
 

@@ -42,7 +42,11 @@ LONG_BATCHES_AT_ONCE_AN_ORG = 2
 async def execute(
     services: Services, agent: AgentContext, request: ExecuteRequest, draw: Draw | None = None
 ) -> ExecuteAnswer:
-    """A request with `draw` is a sheet's, and that sheet's runner sees to its job."""
+    """A request with `draw` is a sheet's, and that sheet's runner sees to its job.
+
+    A caller that can be cancelled uses `Services.run_shielded`, or its hold would be left to
+    recovery. An HTTP request's own task is not cancelled when the client hangs up.
+    """
     if len(request.raw_inputs) <= MAX_INLINE_INPUTS:
         return await _execute(services, agent, request, draw)
     turns = asyncio.Semaphore(LONG_BATCHES_AT_ONCE_AN_ORG)
@@ -67,7 +71,7 @@ async def _execute(
         parts = await stored_parts(services, agent.org_id, task, valid)
         to_copy = await _long_results_to_reuse(services, agent, request, task, valid)
     order = Order(agent, request, task, items, identity, services.catalog, draw, parts, to_copy)
-    return await services.run_shielded(_buy(services, order))
+    return await _buy(services, order)
 
 
 async def _task_type(services: Services, agent: AgentContext, request: ExecuteRequest) -> TaskType:

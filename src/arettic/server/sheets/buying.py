@@ -84,7 +84,8 @@ class Buyer:
             }
         )
         draw = Draw(self._lease.sheet_id, batch.is_fallback)
-        answer = await execute(self._services, self._agent, request, draw)
+        services = self._services
+        answer = await services.run_shielded(execute(services, self._agent, request, draw))
         if self._is_waiting:
             self._is_waiting = False
             await self._store.write(state.mark_running, self._lease)

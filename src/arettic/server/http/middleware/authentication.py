@@ -1,5 +1,7 @@
 """Finds out whose credential a request carries, and counts the request against their limit."""
 
+from contextlib import suppress
+
 from cachetools import TTLCache
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -58,12 +60,12 @@ class Authentication:
         return principal
 
     async def _identify_key(self, key_hash: str) -> Principal:
-        principal = self._known.get(key_hash)
+        with suppress(KeyError):
+            return self._known[key_hash]
+        principal = await self._services.store.batched_read(identify, key_hash)
         if principal is None:
-            principal = await self._services.store.batched_read(identify, key_hash)
-            if principal is None:
-                raise Refusal(Code.unauthenticated, "This key is unknown here, or was revoked.")
-            self._known[key_hash] = principal
+            raise Refusal(Code.unauthenticated, "This key is unknown here, or was revoked.")
+        self._known[key_hash] = principal
         return principal
 
     def _count(self, scope: Scope, principal: Principal, prefix: str) -> None:

@@ -12,6 +12,7 @@ from arettic.server.api.operation import ApiContext, Download, Operation, with_i
 from arettic.server.api.registry import OPERATIONS
 from arettic.server.field_names import read_fields
 from arettic.server.fields import invalid_input, parse
+from arettic.server.http.middleware.interface import header
 from arettic.server.http.responses import json_response, read_json, streamed_response
 from arettic.server.http.rest.openapi import openapi_document
 from arettic.server.purchases.jobs.long_answers import LongItems
@@ -60,10 +61,10 @@ async def _fields(operation: Operation, request: Request) -> dict[str, Any]:
             raise invalid_input(["body: must be a JSON object"])
     else:
         fields = _query(request)
-    for header, name in operation.headers.items():
-        if value := request.headers.get(header):
+    for header_name, name in operation.headers.items():
+        if value := header(request.scope, header_name.lower().encode()):
             if fields.get(name) not in (None, value):
-                raise invalid_input([f"{name}: differs from the {header} header"])
+                raise invalid_input([f"{name}: differs from the {header_name} header"])
             fields[name] = value
     return fields | request.path_params
 

@@ -23,6 +23,9 @@ Waiting: TypeAlias = list[tuple[Any, asyncio.Future[Any]]]
 
 MAX_BATCH_UNITS = 128
 SLOW_BATCH_SECONDS = 0.25
+# A request that has arrived takes this many turns of the event loop to reach its queue.
+QUIET_TURNS = 2
+MAX_FILLING_TURNS = 10
 
 
 class Batcher:
@@ -55,6 +58,7 @@ class Batcher:
         try:
             while self._queues:
                 function = next(iter(self._queues))
+                await _let_fill(self._queues[function])
                 queue = self._queues.pop(function)
                 batch, rest = queue[:MAX_BATCH_UNITS], queue[MAX_BATCH_UNITS:]
                 if rest:
@@ -65,7 +69,7 @@ class Batcher:
                 overdue = loop.call_later(PATIENCE_SECONDS, self._stop_waiting, batch)
                 _hand_out(batch, await running)
                 overdue.cancel()
-                self._is_stuck = False
+                self._is_stuck, self._running_since = False, math.inf
         finally:
             self._draining, self._running_since = None, math.inf
 
@@ -85,6 +89,20 @@ class Batcher:
                 return [error]
         # One unit must not fail the rest.
         return [self._answer(function, [unit])[0] for unit in units]
+
+
+async def _let_fill(queue: Waiting) -> None:
+    """Waits for the requests that the event loop is already working on, but for no others.
+
+    An earlier batch would compete with them for the GIL, and leave them to another commit.
+    """
+    quiet_turns = 0
+    for _ in range(MAX_FILLING_TURNS):
+        length = len(queue)
+        await asyncio.sleep(0)
+        quiet_turns = quiet_turns + 1 if len(queue) == length else 0
+        if quiet_turns == QUIET_TURNS or len(queue) >= MAX_BATCH_UNITS:
+            return
 
 
 def _hand_out(waiting: Waiting, answers: Sequence[Any]) -> None:

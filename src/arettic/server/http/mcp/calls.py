@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any, cast
 
 from pydantic import Field
 
+from arettic.rules.immutable import immutable
 from arettic.server.api import purchases, receipts
 from arettic.server.api.operation import ApiContext
 from arettic.server.fields import WHOLE_NUMBER
@@ -18,7 +18,7 @@ from arettic.server.purchases.request import ExecuteRequest
 from arettic.server.receipts.paging import receipt_page
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ToolContext(ApiContext):
     until_hang_up: Callable[[], Awaitable[object]]
 

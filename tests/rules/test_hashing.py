@@ -38,6 +38,10 @@ def test_a_digest_is_sha_256_in_hex():
 
 
 @given(any_json)
-@example(json.loads("[" * 500 + "]" * 500))
 def test_an_invalid_input_can_be_hashed_whatever_it_holds(raw):
+    assert digest({"inputs": [raw]}) != digest({"inputs": [raw, raw]})
+
+
+def test_an_invalid_input_can_be_hashed_however_deep_it_is():
+    raw = json.loads("[" * 500 + "]" * 500)
     assert digest({"inputs": [raw]}) != digest({"inputs": [raw, raw]})

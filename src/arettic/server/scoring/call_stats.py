@@ -40,9 +40,12 @@ class CallStats:
 
     def add(self, other: "CallStats") -> None:
         for name in _COUNTS:
-            setattr(self, name, getattr(self, name) + getattr(other, name))
-        self.latencies.update(other.latencies)
-        self.verifications.update(other.verifications)
+            if count := getattr(other, name):
+                setattr(self, name, getattr(self, name) + count)
+        for latency, count in other.latencies.items():
+            self.latencies[latency] += count
+        for verifier, count in other.verifications.items():
+            self.verifications[verifier] += count
 
     @classmethod
     def sum(cls, all_stats: Iterable["CallStats"]) -> Self:

@@ -6,11 +6,12 @@ new, so an attempt is counted exactly once even if it commits late or its node's
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, select, text
 
+from arettic.rules.immutable import immutable
 from arettic.server.catalog.tables import ToolState, tool_states
 from arettic.server.clock import DAY, HOUR, SECOND, start_of_day
 from arettic.server.purchases.tables import attempts
@@ -55,7 +56,7 @@ _CLAIM = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Counted:
     tool_id: str
     org_id: str
@@ -74,10 +75,18 @@ def count_calls(tx: Tx) -> list[Counted]:
     """Counts one batch of the attempts that have not been counted yet, oldest first."""
     take_lock(tx)
     calls = [call for attempt in tx.execute(_CLAIM) if (call := _call_of(attempt))]
-    if calls:
-        _add_to_days(tx, [call for call in calls if not call.for_own_key])
-        _add_toward_pauses(tx, [call for call in calls if call.stats.calls])
+    if merged := _merged(calls):
+        _add_to_days(tx, [call for call in merged if not call.for_own_key])
+        _add_toward_pauses(tx, [call for call in merged if call.stats.calls])
     return calls
+
+
+def _merged(calls: Sequence[Counted]) -> list[Counted]:
+    """The calls that one commit settled share their time, so most can be added up only once."""
+    sums: dict[tuple[str, str, str, int, bool], CallStats] = defaultdict(CallStats)
+    for call in calls:
+        sums[call.tool_id, call.org_id, call.region, call.at, call.for_own_key].add(call.stats)
+    return [Counted(*key[:4], stats, key[4]) for key, stats in sums.items()]
 
 
 def _call_of(attempt: Row[*tuple[Any, ...]]) -> Counted | None:

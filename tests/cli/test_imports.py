@@ -13,8 +13,8 @@ FOR_SOME_REQUESTS = {
     *("fastapi", "mcp", "httpx", "httpx2", "stripe", "authlib", "psycopg", "tantivy"),
     *("trafilatura", "lxml", "feedparser", "pypdfium2", "openpyxl", "markdown_it"),
 }
-# A first start scores the mocks, by every rule.
-FOR_A_NEW_DATABASE = {"nameparser", "nicknames", "phonenumbers", "cleanco", "pycountry"}
+# A first start runs the migrations, and scores the mocks by every rule.
+FOR_A_NEW_DATABASE = {"alembic", "nameparser", "nicknames", "phonenumbers", "cleanco", "pycountry"}
 
 
 def packages_loaded_by(code):

@@ -4,11 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import structlog
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from arettic.server.errors import StartupError
 from arettic.server.store.upgrade_copies import copy_before_upgrade
@@ -16,6 +12,7 @@ from arettic.server.store.upgrade_copies import copy_before_upgrade
 # Any number will do, as long as every node takes the same one.
 MIGRATION_LOCK = 8787
 VERSION_TABLE = "alembic_version"
+MIGRATIONS = Path(__file__).with_name("migrations")
 
 log = structlog.get_logger()
 
@@ -53,21 +50,28 @@ def ensure_current(connection: Connection, *, may_upgrade: bool) -> Upgrade | No
 
 def migrate(connection: Connection, *, to: str | None = None) -> None:
     """Runs the migrations up to a format, by default the newest, in the caller's transaction."""
+    # Most starts have nothing to migrate, and are spared this import.
+    from alembic import command
+    from alembic.config import Config
+
     _lock(connection)
     if to:
         _refuse_unknown(to)
-    command.upgrade(_config(connection), to or "head")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, to or "head")
 
 
 def revision_of(connection: Connection) -> str | None:
     """The database's format, or None if it has never been used."""
-    return MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table(VERSION_TABLE):
+        return None
+    return connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
 
 
 def known_formats() -> list[str]:
-    """Oldest first. A format is named after the migration that leads to it."""
-    newest_first = ScriptDirectory.from_config(_config()).walk_revisions()
-    return [script.revision for script in newest_first][::-1]
+    """Oldest first. A format is the number in the file name of the migration that leads to it."""
+    return sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def _refuse_unknown(revision: str) -> None:
@@ -85,10 +89,3 @@ def _lock(connection: Connection) -> None:
             "SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '1min';"
             f" SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"
         )
-
-
-def _config(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
-    scripts = Path(__file__).parent / "migrations"
-    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
-    return config

@@ -30,8 +30,7 @@ def show_balance(answer: Answer) -> None:
         "  left": answer["agent_budget_left"],
     }
     rows = list(amounts.items())
-    # A server of the first release sends neither of these.
-    policy, today = answer.get("policy", {}), answer.get("today", {})
+    policy, today = answer["policy"], answer["today"]
     if "budget_left" in today:
         rows += [
             ("Daily budget", policy["daily_budget"]),
@@ -46,7 +45,7 @@ def show_balance(answer: Answer) -> None:
     if "items_left" in today:
         say(f"Items left today: {today['items_left']:,} of {policy['daily_items']:,}")
     for title, field in (("Task types", "allowed_task_types"), ("Tools", "allowed_tools")):
-        if isinstance(policy.get(field), list):
+        if isinstance(policy[field], list):
             say(f"{title} allowed: {', '.join(policy[field])}")
-    if policy.get("expires_at", "never") != "never":
+    if policy["expires_at"] != "never":
         say(f"Expires: {policy['expires_at']}")

@@ -16,7 +16,7 @@ EVIDENCE_HEADERS = ("score", "success", "median ms", "sample")
 
 def show_ranking(options: Sequence[Mapping[str, Any]]) -> None:
     say_table(
-        [(tool["tool_id"], _price(tool), *evidence(tool), _standing(tool)) for tool in options],
+        [(tool["tool_id"], _price(tool), *evidence(tool), _remark(tool)) for tool in options],
         ("tool", "credits", *EVIDENCE_HEADERS, ""),
         right=range(1, 2 + len(EVIDENCE_HEADERS)),
     )
@@ -44,7 +44,7 @@ def _price(tool: Mapping[str, Any]) -> str:
     return f"{int(tool['price_per_success']['credits']):,}"
 
 
-def _standing(tool: Mapping[str, Any]) -> str:
+def _remark(tool: Mapping[str, Any]) -> str:
     if not tool["purchasable"]:
         return "paused" if tool.get("paused") else "not turned on"
     return "charged per call" if tool.get("pricing_mode") == "per_call" else ""

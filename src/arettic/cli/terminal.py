@@ -21,6 +21,14 @@ def say(text: str = "", *, err: bool = False) -> None:
     typer.echo(printable(text), err=err)
 
 
+def agrees(question: str) -> bool:
+    """Ctrl-C and the end of the input count as no."""
+    try:
+        return typer.confirm(question, err=True)
+    except typer.Abort:
+        return False
+
+
 def amount(money: Mapping[str, Any]) -> str:
     return f"{counted(int(money['credits']), 'credit')} (${money['usd']})"
 

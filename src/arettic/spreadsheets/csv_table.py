@@ -5,6 +5,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import chain, islice
 from typing import IO
 
@@ -128,7 +129,7 @@ def csv_tables(content: bytes, encoding: str) -> list[CsvTable]:
     return [CsvTable(content, encoding, separator) for separator in SEPARATORS]
 
 
-def joined(cells: Iterable[Cell], separator: str) -> str:
+def joined(cells: Iterable[Cell | Decimal], separator: str) -> str:
     """Cells as a line of the file, in which no text can become a formula."""
     return separator.join(
         "" if cell is None else text_cell(cell) if isinstance(cell, str) else str(cell).lower()

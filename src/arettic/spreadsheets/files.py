@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from arettic.spreadsheets.csv_table import SEPARATORS
-from arettic.spreadsheets.table import MAX_BYTES, SheetError
+from arettic.spreadsheets.table import MAX_BYTES, SheetError, is_workbook
 
 
 def read_bytes(path: Path) -> bytes:
@@ -24,7 +24,7 @@ def read_bytes(path: Path) -> bytes:
 def output_path(source: Path, out: Path | None) -> Path:
     """Where the result goes. What would stop it being written is found before any spend."""
     out = out or source.with_name(f"{source.stem}.enriched{source.suffix}")
-    if _is_workbook(out) != _is_workbook(source):
+    if is_workbook(out.name) != is_workbook(source.name):
         raise SheetError(f"The output keeps the input's format: end --out in {source.suffix}.")
     if out.exists() and out.samefile(source):
         raise SheetError("--out names the input file, which is never changed. Give another name.")
@@ -69,7 +69,7 @@ def _holds_all_of(new: Path, old: Path) -> bool:
     if filecmp.cmp(new, old, shallow=False):
         return True
     # A workbook that differs at all may have gained a colour, a comment or a chart.
-    return not _is_workbook(old) and any(_has_every_cell(new, old, s) for s in SEPARATORS)
+    return not is_workbook(old.name) and any(_has_every_cell(new, old, s) for s in SEPARATORS)
 
 
 def _has_every_cell(new: Path, old: Path, separator: str) -> bool:
@@ -91,7 +91,3 @@ def _has_every_cell(new: Path, old: Path, separator: str) -> bool:
 
 def _draft_of(path: Path) -> Path:
     return path.with_name(f".arettic-{os.getpid()}.tmp")
-
-
-def _is_workbook(path: Path) -> bool:
-    return path.suffix.lower() == ".xlsx"

@@ -25,7 +25,7 @@ class Header:
     row: int
     # Empty if there is no header.
     cells: list[str]
-    # Of all rows that could be the header, the one with the greatest likeness is.
+    # How much the row looks like a header. Of all candidates, the greatest is chosen.
     likeness: tuple[int, ...]
 
 

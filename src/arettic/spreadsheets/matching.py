@@ -1,4 +1,4 @@
-"""Matches a sheet's columns to fields: by the user's word, then by header, then by the cells."""
+"""Matches a sheet's columns to fields: as the user named them, then by header, then by contents."""
 
 import re
 from collections.abc import Sequence

@@ -17,6 +17,7 @@ from arettic.spreadsheets.table import (
     MAX_ROWS_WITH_EMPTY,
     SheetError,
     Table,
+    is_workbook,
     listed,
     too_many,
 )
@@ -66,10 +67,6 @@ def read_rows(rows: Sequence[Mapping[str, object]], name: str = "rows.csv") -> S
         raise SheetError("The rows are empty. Give objects from header to cell.")
     header = Header(table, 0, table.headers, ())
     return _measured(name, header, _below(header), [])
-
-
-def is_workbook(name: str) -> bool:
-    return name.lower().endswith(".xlsx")
 
 
 def _tables(name: str, content: bytes, encoding: str) -> Sequence[Table]:

@@ -92,6 +92,10 @@ class Table(Protocol):
         """The whole file, with the additions to the right of all that is there."""
 
 
+def is_workbook(name: str) -> bool:
+    return name.lower().endswith(".xlsx")
+
+
 def listed(names: Iterable[str]) -> str:
     shown = [repr(name.strip()[:40]) for name in names if name.strip()]
     return ", ".join(shown[:MAX_NAMES_SHOWN]) + (", ..." if shown[MAX_NAMES_SHOWN:] else "")

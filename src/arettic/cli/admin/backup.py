@@ -61,7 +61,7 @@ def restore(
 
     with refusals_reported(as_json=as_json):
         stopped = restoring.restore(load_settings(), file, reset_keys=reset_secret, actor=OPERATOR)
-    report(asdict(stopped), f"Restored {file}\n{_told(stopped)}", as_json=as_json)
+    report(asdict(stopped), f"Restored {file}\n{_in_words(stopped)}", as_json=as_json)
 
 
 @admin_sales.command()
@@ -72,7 +72,7 @@ def stop(as_json: AsJson = False) -> None:
 
     with transaction(as_json=as_json) as tx:
         stopped = stop_sales(tx, actor=OPERATOR)
-    report(asdict(stopped), _told(stopped), as_json=as_json)
+    report(asdict(stopped), _in_words(stopped), as_json=as_json)
 
 
 @admin_sales.command()
@@ -86,7 +86,7 @@ def resume(as_json: AsJson = False) -> None:
     report({"selling": True}, "Sales are open.", as_json=as_json)
 
 
-def _told(stopped: Stopped) -> str:
+def _in_words(stopped: Stopped) -> str:
     return (
         f"Sales are stopped. Open purchases released: {stopped.purchases_released}. "
         f"Approvals expired: {stopped.approvals_expired}.\n"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +13,7 @@ from arettic.cli.admin.context import opened_store
 from arettic.cli.groups import admin
 from arettic.cli.output import AsJson, fail, print_json
 from arettic.cli.progress import Progress
-from arettic.cli.terminal import amount, counted, printable, say, say_table
+from arettic.cli.terminal import agrees, amount, counted, printable, say, say_table
 from arettic.spreadsheets.table import SheetError
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def benchmark(
     """
     import asyncio
 
-    from arettic.cli.enrich.request import named_columns
+    from arettic.cli.enrich.options import named_columns
     from arettic.rules import TASK_TYPES
     from arettic.server.logs import configure_logging
     from arettic.server.scoring.comparison import tools_to_run, without_opt_outs
@@ -83,15 +82,15 @@ def benchmark(
         if left_out := len(leads.leads) - len(cases):
             say(f"Left out: {counted(left_out, 'row')}, repeated or opted out.", err=True)
         _show_cost(tools, cases=len(cases), with_verifier=task_type.needs_verifier)
-        if not (yes or _agreed()):
+        if not (yes or agrees("Run?")):
             fail("Nothing was run. Answer y, or give --yes.", as_json=as_json, code="cancelled")
-        standings = asyncio.run(_measure(services, tools, cases))
+        comparisons = asyncio.run(_measure(services, tools, cases))
 
     if as_json:
-        print_json({"task_type": task, "cases": len(cases), "tools": standings})
+        print_json({"task_type": task, "cases": len(cases), "tools": comparisons})
     else:
-        say_table(map(_row, standings), HEADERS, right=range(1, 6))
-    if unscored := [standing["tool_id"] for standing in standings if standing["score"] is None]:
+        say_table(map(_row, comparisons), HEADERS, right=range(1, 6))
+    if unscored := [compared["tool_id"] for compared in comparisons if compared["score"] is None]:
         say(
             f"Not scored, as too few cases could be checked: {', '.join(unscored)}. "
             "Try: arettic admin tool check",
@@ -113,36 +112,32 @@ def _show_cost(tools: Sequence[Tool], *, cases: int, with_verifier: bool) -> Non
     say(f"Vendors will bill you about {amount(money(sum(costs)))}{besides}.", err=True)
 
 
-def _agreed() -> bool:
-    with suppress(typer.Abort):
-        return typer.confirm("Run?", err=True)
-    return False
-
-
 async def _measure(
     services: Services, tools: Sequence[Tool], cases: Sequence[Case]
 ) -> list[ToolComparison]:
     """Best first. Each tool is scored as it ends, so an interruption loses only one tool's run."""
     from arettic.server.scoring.comparison import measure
 
-    progress, standings = Progress(), []
+    progress, comparisons = Progress(), []
     try:
         for tool in tools:
             with progress.showing(tool.id, len(cases)):
-                standings.append(await measure(services, tool, cases, partial(progress.finish, 1)))
+                comparisons.append(
+                    await measure(services, tool, cases, partial(progress.finish, 1))
+                )
     finally:
         await services.close()
-    return sorted(standings, key=lambda one: (one["score"] is None, -(one["score"] or 0)))
+    return sorted(comparisons, key=lambda one: (one["score"] is None, -(one["score"] or 0)))
 
 
-def _row(standing: ToolComparison) -> tuple[object, ...]:
-    commonest = list(standing["reasons"].items())[:MAX_REASONS_SHOWN]
+def _row(compared: ToolComparison) -> tuple[object, ...]:
+    commonest = list(compared["reasons"].items())[:MAX_REASONS_SHOWN]
     return (
-        standing["tool_id"],
-        None if standing["score"] is None else f"{standing['score']:.2f}",
-        f"{standing['correct']}/{standing['cases']}",
-        standing["passed"],
-        standing["errors"],
-        standing["p50_latency_ms"],
+        compared["tool_id"],
+        None if compared["score"] is None else f"{compared['score']:.2f}",
+        f"{compared['correct']}/{compared['cases']}",
+        compared["passed"],
+        compared["errors"],
+        compared["p50_latency_ms"],
         ", ".join(f"{count} {reason}" for reason, count in commonest),
     )

@@ -23,6 +23,7 @@ def _storable(argument: str) -> str:
 
 
 AnId = Annotated[str, typer.Argument(callback=_storable, show_default=False)]
+Note = Annotated[str, typer.Option(help="A few words for whoever asked.")]
 
 
 @contextmanager
@@ -57,7 +58,7 @@ def transaction(*, as_json: bool) -> Iterator[Tx]:
 
 
 def run_with_services(work: Callable[[Services], Awaitable[T]], *, as_json: bool) -> T:
-    """For a command that calls vendors."""
+    """For a command that uses the network."""
     import asyncio
 
     from arettic.server.services import Services

@@ -9,7 +9,8 @@ import typer
 
 from arettic.cli.admin.context import AnId, run_with_services, transaction
 from arettic.cli.groups import admin_vendor
-from arettic.cli.output import AsJson, report
+from arettic.cli.output import AsJson, print_json, report
+from arettic.cli.terminal import say_table
 
 if TYPE_CHECKING:
     from arettic.server.admin.vendors import VendorSummary
@@ -57,7 +58,10 @@ def list_(as_json: AsJson = False) -> None:
 
     listing = partial(list_vendors, max_age=0, patience_seconds=ASK_CREDITS_SECONDS)
     vendors = run_with_services(listing, as_json=as_json)
-    report({"vendors": vendors}, _table([HEADINGS, *map(_cells, vendors)]), as_json=as_json)
+    if as_json:
+        print_json({"vendors": vendors})
+    else:
+        say_table(map(_cells, vendors), HEADINGS, right=range(TEXT_COLUMNS, len(HEADINGS)))
 
 
 def _read_key() -> str:
@@ -83,14 +87,3 @@ def _cells(vendor: VendorSummary) -> tuple[str, ...]:
 
 def _dollars(amount: Money | None) -> str:
     return f"${amount['usd']}" if amount else "-"
-
-
-def _table(rows: list[tuple[str, ...]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if column < TEXT_COLUMNS else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in rows
-    )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from arettic.cli.admin.context import AnId, opened_store
+from arettic.cli.admin.context import AnId, run_with_services
 from arettic.cli.groups import admin_webhook
 from arettic.cli.output import AsJson, report
 
@@ -20,25 +20,18 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Send an org's events to a URL, and show the secret that signs them."""
-    import asyncio
-
     from arettic.server import outbox
     from arettic.server.accounts.audit_log import OPERATOR
     from arettic.server.fields import parse
-    from arettic.server.net import Network
+    from arettic.server.services import Services
 
-    async def check_and_add() -> outbox.AddedWebhook:
+    async def check_and_add(services: Services) -> outbox.AddedWebhook:
         request = parse(outbox.NewWebhook, {"url": url, "format": format})
-        network = Network(store.settings)
-        try:
-            return await outbox.add_webhook(
-                store, network, org_id=org_id, request=request, actor=OPERATOR
-            )
-        finally:
-            await network.close()
+        return await outbox.add_webhook(
+            services.store, services.network, org_id=org_id, request=request, actor=OPERATOR
+        )
 
-    with opened_store(as_json=as_json) as store:
-        added = asyncio.run(check_and_add())
+    added = run_with_services(check_and_add, as_json=as_json)
     sentence = f"Webhook {added['webhook_id']} sends events to {added['url']}"
     if format == "standard":
         sentence += f"\nIts signing secret is shown only this once: {added['secret']}"

@@ -30,7 +30,7 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Take a tour of live purchases, with simulated vendors."""
-    from arettic.cli.demo.environment import set_stage
+    from arettic.cli.demo.environment import demo_environment
     from arettic.cli.demo.tour import Tour
     from arettic.sandbox.server import ServerFailed
 
@@ -38,13 +38,13 @@ def demo(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     say(OPENING, err=as_json)
     try:
-        with set_stage() as demo:
-            seen = Tour(demo, narrated=not as_json).take()
+        with demo_environment() as demo:
+            answers = Tour(demo, narrated=not as_json).run()
             if as_json:
                 where = {"url": demo.server.url, "data_dir": str(demo.folder)} if keep else {}
-                print_json({"simulated_vendors": True, **where, **seen})
+                print_json({"simulated_vendors": True, **where, **answers})
             if keep:
-                _stay(demo, as_json=as_json)
+                _keep_serving(demo, as_json=as_json)
             else:
                 say(f"\nTo play with it yourself: {own_command()} demo --keep", err=as_json)
     except ServerFailed as failure:
@@ -53,7 +53,7 @@ def demo(
         refused(error, as_json=as_json)
 
 
-def _stay(demo: "DemoEnvironment", *, as_json: bool) -> None:
+def _keep_serving(demo: "DemoEnvironment", *, as_json: bool) -> None:
     from arettic.cli.demo import lead_list
 
     arettic, companies = own_command(), demo.folder / lead_list.FILE_NAME

@@ -40,7 +40,7 @@ def _settings(vendors: SandboxVendors, dns: SandboxDns) -> dict[str, object]:
 
 
 @contextmanager
-def set_stage() -> Iterator[DemoEnvironment]:
+def demo_environment() -> Iterator[DemoEnvironment]:
     with (
         TemporaryDirectory(prefix="arettic-demo-") as name,
         SandboxVendors() as vendors,

@@ -1,4 +1,4 @@
-"""The tour's last stop: a few company names become people with verified addresses."""
+"""The tour's last step: a few company names become people with verified addresses."""
 
 from arettic.cli.responses import Answer
 from arettic.cli.terminal import amount, say, say_table

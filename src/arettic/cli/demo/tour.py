@@ -18,10 +18,10 @@ JOB_POLL_SECONDS = 0.1
 class Tour:
     def __init__(self, demo: DemoEnvironment, *, narrated: bool) -> None:
         self._agent, self._owner, self._narrated = demo.agent, demo.owner, narrated
-        self._seen: dict[str, Answer] = {}
+        self._answers: dict[str, Answer] = {}
         self._steps = 0
 
-    def take(self) -> dict[str, Answer]:
+    def run(self) -> dict[str, Answer]:
         """Runs the tour. Returns each of the server's answers, under the name of its step."""
         self._pass_fail_and_partial()
         self._replay()
@@ -30,28 +30,28 @@ class Tour:
         self._approval()
         self._ledger()
         self._lead_list()
-        return self._seen
+        return self._answers
 
     def _pass_fail_and_partial(self) -> None:
         self._step("A result that passes its check is charged", "Verify ada@example.com.")
-        self._see("pass", self._verify("ada@example.com", idempotency_key="tour-1"))
+        self._record("pass", self._verify("ada@example.com", idempotency_key="tour-1"))
 
         self._step("A result that fails is free", "Verify an address that the vendor cannot judge.")
-        self._see("fail", self._verify("unknown@example.com"))
+        self._record("fail", self._verify("unknown@example.com"))
 
         self._step("Part of a result costs part of the price", "Search for 5 results; 2 exist.")
         request = {"query": "partial payments in escrow", "n": 5}
-        self._see("partial", self._buy(tool_id="exa-web-search", input=request))
+        self._record("partial", self._buy(tool_id="exa-web-search", input=request))
 
     def _replay(self) -> None:
         self._step("A retry never buys twice", "Send the first request again, with its key.")
-        self._see("replay", self._verify("ada@example.com", idempotency_key="tour-1"))
+        self._record("replay", self._verify("ada@example.com", idempotency_key="tour-1"))
 
     def _fallback(self) -> None:
         self._step(
             "A second vendor steps in", "With fallback on, only the one that passes is paid."
         )
-        self._see("fallback", self._verify("hunter.unknown@example.com", fallback=True))
+        self._record("fallback", self._verify("hunter.unknown@example.com", fallback=True))
 
     def _job(self) -> None:
         self._step("A long list runs as a job", "Verify 30 addresses, 6 of them at catch-alls.")
@@ -59,7 +59,7 @@ class Tour:
         queued = self._buy(tool_id=VERIFIER, inputs=[{"email": f"{n}@example.com"} for n in names])
         self._tell(f"Queued, with {amount(queued['max_charge'])} held.")
         job = self._agent.wait_for_job(queued["job_id"], poll_interval=JOB_POLL_SECONDS)
-        self._see("job", job, show_totals)
+        self._record("job", job, show_totals)
 
     def _approval(self) -> None:
         self._step(
@@ -69,23 +69,21 @@ class Tour:
         surnames = ("Abbott", "Baker", "Chen", "Diaz", "Evans", "Fischer", "Gupta", "Holt")
         people = [{"full_name": f"Alex {name}", "domain": "example.com"} for name in surnames]
         request = {"tool_id": "hunter-find-email", "inputs": people}
-        fields_sent = self._seen["approval_required"] = self._buy(**request)
-        self._tell(
-            f"{fields_sent['status']}: {amount(fields_sent['amount'])}. The owners get an email."
-        )
-        self._owner.post(f"/approvals/{fields_sent['approval_id']}/approve").raise_for_status()
+        asked = self._answers["approval_required"] = self._buy(**request)
+        self._tell(f"{asked['status']}: {amount(asked['amount'])}. The owners get an email.")
+        self._owner.post(f"/approvals/{asked['approval_id']}/approve").raise_for_status()
         self._tell("An owner approves, and the agent sends the request again.")
-        self._see(
-            "approved", self._buy(**request, approval_id=fields_sent["approval_id"]), show_totals
+        self._record(
+            "approved", self._buy(**request, approval_id=asked["approval_id"]), show_totals
         )
 
     def _ledger(self) -> None:
         self._step("Every purchase has a signed receipt", "This is the fallback's.")
-        receipt = self._agent.get_receipt(self._seen["fallback"]["receipt_id"])
-        self._see("receipt", receipt, _show_receipt)
+        receipt = self._agent.get_receipt(self._answers["fallback"]["receipt_id"])
+        self._record("receipt", receipt, _show_receipt)
 
         self._step("The balance", "Only what passed was taken, and nothing is still held.")
-        self._see("balance", self._agent.get_balance(), show_balance)
+        self._record("balance", self._agent.get_balance(), show_balance)
 
     def _lead_list(self) -> None:
         self._step(
@@ -100,7 +98,7 @@ class Tour:
         accepted: Any = self._agent.run_sheet(approved)
         sheet = self._agent.wait_for_sheet(accepted["sheet_id"], poll_interval=JOB_POLL_SECONDS)
         rows = self._agent.get_sheet_rows(accepted["sheet_id"])["rows"]
-        self._see("sheet", {**sheet, "rows": rows}, lead_list.show_sheet)
+        self._record("sheet", {**sheet, "rows": rows}, lead_list.show_sheet)
 
     def _verify(self, email: str, **options: Any) -> Answer:
         return self._buy(tool_id=VERIFIER, input={"email": email}, **options)
@@ -119,8 +117,10 @@ class Tour:
         if self._narrated:
             say(text)
 
-    def _see(self, name: str, answer: Answer, show: Callable[[Any], None] = show_response) -> None:
-        self._seen[name] = answer
+    def _record(
+        self, name: str, answer: Answer, show: Callable[[Any], None] = show_response
+    ) -> None:
+        self._answers[name] = answer
         if self._narrated:
             show(answer)
 

@@ -85,11 +85,11 @@ def enrich(
     as_json: AsJson = False,
 ) -> None:
     """Fill in a lead sheet. Run it again to go on where it stopped."""
-    from arettic.cli.enrich.request import Order
+    from arettic.cli.enrich.options import Options
     from arettic.cli.enrich.run import Run
     from arettic.spreadsheets.files import output_path
 
-    order = Order(
+    options = Options(
         want=want or [],
         role=role,
         people=people,
@@ -107,13 +107,13 @@ def enrich(
             "label": label,
         },
     )
-    if problem := order.problem():
+    if problem := options.problem():
         fail(printable(problem[1]), as_json=as_json, code=problem[0])
     if cancel and dry_run:
         fail("Give only one of --cancel and --dry-run.", as_json=as_json)
     credentials = find_credentials(test=test, as_json=as_json)
     try:
-        request = order.request_for(file, sheet=sheet, encoding=encoding)
+        request = options.request_for(file, sheet=sheet, encoding=encoding)
         with client_for(credentials, as_json=as_json, timeout=TIMEOUT_SECONDS) as client:
             run = Run(client, request, output_path(file, out), yes=yes, wait=wait, as_json=as_json)
             (run.cancel if cancel else run.quote if dry_run else run.carry_out)()

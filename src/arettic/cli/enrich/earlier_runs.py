@@ -15,8 +15,8 @@ from arettic.sdk.types import SheetView
 
 
 @dataclass(slots=True)
-class Standing:
-    """Where the command stands. With a `quote`, a new sheet is due; else `sheet` is the answer."""
+class Runs:
+    """The command's sheets so far. `quote` is set if it needs a new one."""
 
     # The request and key for a new sheet.
     request: Any
@@ -34,27 +34,27 @@ class Standing:
         return sum(int(sheet["charged"]["credits"]) for sheet in self.earlier)
 
 
-def find_standing(client: Arettic, request: Mapping[str, Any]) -> Standing:
-    """It starts no spend."""
-    standing, after = Standing(dict(request)), ""
+def find_runs(client: Arettic, request: Mapping[str, Any]) -> Runs:
+    """It only quotes and replays, and so buys nothing."""
+    runs, after = Runs(dict(request)), ""
     last: SheetView | None = None
     while True:
         if "max_spend" in request:
             # The cap is the command's, however often it is stopped and run again.
-            standing.request["max_spend"] = max(0, request["max_spend"] - standing.charged)
-        standing.key = _key(standing.request, after)
-        dry_run: Any = {**standing.request, "dry_run": True}
-        quote: Any = client.run_sheet(dry_run, idempotency_key=standing.key)
+            runs.request["max_spend"] = max(0, request["max_spend"] - runs.charged)
+        runs.key = _key(runs.request, after)
+        dry_run: Any = {**runs.request, "dry_run": True}
+        quote: Any = client.run_sheet(dry_run, idempotency_key=runs.key)
         if not quote.get("replayed"):
             is_needless = last and _is_whole(last) and not int(quote["max_charge"]["credits"])
-            standing.quote = None if is_needless else quote
-            return standing
-        repeat: Any = client.run_sheet(standing.request, idempotency_key=standing.key)
+            runs.quote = None if is_needless else quote
+            return runs
+        repeat: Any = client.run_sheet(runs.request, idempotency_key=runs.key)
         after = repeat["sheet_id"]
         if last := _stored(client, after):
-            standing.earlier.append(last)
+            runs.earlier.append(last)
             if last["finished_at"] is None or _is_final(last, request):
-                return standing
+                return runs
 
 
 def _key(request: Mapping[str, Any], after: str) -> str:

@@ -14,14 +14,14 @@ class Stop:
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        before = {s: signal.signal(s, self._hear) for s in (signal.SIGINT, signal.SIGTERM)}
+        before = {s: signal.signal(s, self._on_signal) for s in (signal.SIGINT, signal.SIGTERM)}
         try:
             yield
         finally:
             for number, handler in before.items():
                 signal.signal(number, handler)
 
-    def _hear(self, *_: object) -> None:
+    def _on_signal(self, *_: object) -> None:
         if self.requested:
             raise KeyboardInterrupt
         self.requested = True

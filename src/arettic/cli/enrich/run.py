@@ -1,7 +1,6 @@
 """One run of the command: find or quote the sheet, ask, follow it, save it and report."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -10,13 +9,13 @@ import typer
 
 from arettic import Arettic, AretticApiError
 from arettic.cli.enrich import report
-from arettic.cli.enrich.earlier_runs import Standing, find_standing
+from arettic.cli.enrich.earlier_runs import Runs, find_runs
 from arettic.cli.enrich.following import follow
 from arettic.cli.enrich.interrupt import Stop
-from arettic.cli.enrich.request import in_options
+from arettic.cli.enrich.options import in_options
 from arettic.cli.enrich.summary import summary_of
 from arettic.cli.output import fail, print_json
-from arettic.cli.terminal import amount, say
+from arettic.cli.terminal import agrees, amount, say
 from arettic.sdk.types import SheetView
 from arettic.server.money import money
 from arettic.spreadsheets.files import save_file
@@ -45,73 +44,71 @@ class Run:
     as_json: bool
 
     def quote(self) -> None:
-        standing = self._standing()
-        if standing.quote:
-            report.show_quote(standing.quote, self.client)
+        runs = self._runs()
+        if runs.quote:
+            report.show_quote(runs.quote, self.client)
         else:
-            say(f"This sheet is {standing.sheet['status']}. No new one is needed.", err=True)
+            say(f"This sheet is {runs.sheet['status']}. No new one is needed.", err=True)
         if self.as_json:
-            print_json(standing.quote or standing.sheet)
+            print_json(runs.quote or runs.sheet)
 
     def cancel(self) -> None:
-        standing = self._standing()
-        if standing.quote or standing.sheet["finished_at"]:
+        runs = self._runs()
+        if runs.quote or runs.sheet["finished_at"]:
             message = "No sheet is running for this file and these options."
             fail(message, as_json=self.as_json, code="not_found")
-        sheet_id = self.client.cancel_sheet(standing.sheet["sheet_id"])["sheet_id"]
-        self._deliver(self.client.wait_for_sheet(sheet_id), standing)
+        sheet_id = self.client.cancel_sheet(runs.sheet["sheet_id"])["sheet_id"]
+        self._deliver(self.client.wait_for_sheet(sheet_id), runs)
 
     def carry_out(self) -> None:
-        standing, stop = self._standing(), Stop()
-        if standing.quote:
-            report.show_quote(standing.quote, self.client)
-            self._confirm(standing.quote)
+        runs, stop = self._runs(), Stop()
+        if runs.quote:
+            report.show_quote(runs.quote, self.client)
+            self._confirm(runs.quote)
         else:
-            report.show_reading(standing.sheet, standing.sheet["progress"]["total"])
-            ended = standing.sheet["finished_at"]
+            report.show_reading(runs.sheet, runs.sheet["progress"]["total"])
+            ended = runs.sheet["finished_at"]
             found = "finished this sheet" if ended else "left this sheet running"
             say(f"An earlier run {found}. Nothing is bought twice.", err=True)
         try:
             with stop.listening():
-                is_new = bool(standing.quote)
-                sheet_id = self._start(standing, stop) if is_new else standing.sheet["sheet_id"]
+                is_new = bool(runs.quote)
+                sheet_id = self._start(runs, stop) if is_new else runs.sheet["sheet_id"]
                 sheet = follow(self.client, sheet_id, stop, wait=self.wait, is_new=is_new)
         except KeyboardInterrupt:
             say("Run the same command again to collect the sheet, or add --cancel.", err=True)
             raise typer.Exit(INTERRUPTED_EXIT_STATUS) from None
-        self._deliver(sheet, standing)
+        self._deliver(sheet, runs)
         self._end(sheet, stop)
 
-    def _standing(self) -> Standing:
+    def _runs(self) -> Runs:
         try:
-            return find_standing(self.client, self.request)
+            return find_runs(self.client, self.request)
         except AretticApiError as error:
             error.message, error.idempotency_key = in_options(error.message), None
             raise
 
     def _confirm(self, quote: Mapping[str, Any]) -> None:
-        if self.yes or quote.get("test_mode") or not int(quote["max_charge"]["credits"]):
-            return
-        with suppress(typer.Abort):
-            if typer.confirm("Buy?", err=True):
-                return
-        fail("Nothing was bought. Answer y, or give --yes.", as_json=self.as_json, code="cancelled")
+        is_free = quote.get("test_mode") or not int(quote["max_charge"]["credits"])
+        if not (self.yes or is_free or agrees("Buy?")):
+            message = "Nothing was bought. Answer y, or give --yes."
+            fail(message, as_json=self.as_json, code="cancelled")
 
-    def _start(self, standing: Standing, stop: Stop) -> str:
+    def _start(self, runs: Runs, stop: Stop) -> str:
         def end_if_stopped(_: object = None) -> None:
             if stop.requested:
                 say("Nothing was bought. The same command takes up the approval.", err=True)
                 raise typer.Exit(INTERRUPTED_EXIT_STATUS)
 
-        answer: Any = self.client.run_sheet(standing.request, idempotency_key=standing.key)
+        answer: Any = self.client.run_sheet(runs.request, idempotency_key=runs.key)
         if answer["status"] == "approval_required":
             approval_id, asked = answer["approval_id"], amount(answer["amount"])
             say(f"Waiting for an owner to approve {asked} (approval {approval_id}).", err=True)
             self.client.wait_for_approval(approval_id, on_poll=end_if_stopped)
             end_if_stopped()
-            approved: Any = {**standing.request, "approval_id": approval_id}
-            answer = self.client.run_sheet(approved, idempotency_key=standing.key)
-        if int(answer["max_charge"]["credits"]) > int(standing.quote["max_charge"]["credits"]):
+            approved: Any = {**runs.request, "approval_id": approval_id}
+            answer = self.client.run_sheet(approved, idempotency_key=runs.key)
+        if int(answer["max_charge"]["credits"]) > int(runs.quote["max_charge"]["credits"]):
             self._refuse_dearer(answer)
         return str(answer["sheet_id"])
 
@@ -124,18 +121,18 @@ class Run:
         )
         fail(message, as_json=self.as_json, code="price_above_max")
 
-    def _deliver(self, sheet: SheetView, standing: Standing) -> None:
+    def _deliver(self, sheet: SheetView, runs: Runs) -> None:
         content = self.client.get_sheet_file(sheet["sheet_id"])
         # A sheet that never got going has nothing to put in the place of an earlier output.
         is_written = bool(sheet["progress"]["settled"]) or not self.out.exists()
         kept = save_file(self.out, lambda target: target.write(content)) if is_written else None
-        charges = {one["sheet_id"]: one["charged"] for one in (*standing.earlier, sheet)}
+        charges = {one["sheet_id"]: one["charged"] for one in (*runs.earlier, sheet)}
         charged = sum(int(one["credits"]) for one in charges.values())
         summary = {
             "out": str(self.out) if is_written else None,
             **({"old_out": str(kept)} if kept else {}),
             "charged": money(charged),
-            "charged_now": money(charged - standing.charged),
+            "charged_now": money(charged - runs.charged),
             **summary_of(self.client, sheet, self.request.get("task_type")),
         }
         if sheet["waiting_for"]:

@@ -1,1 +1,1 @@
-"""Erasing a person, exporting an org, and the list of where personal data can be."""
+"""Erasing a person, and exporting an org."""

@@ -3,7 +3,6 @@
 An erasure is many small commits. If one is cut short, running it again does the rest.
 """
 
-import asyncio
 import sqlite3
 from contextlib import closing
 from functools import partial
@@ -24,12 +23,11 @@ from arettic.server.privacy import in_files, in_purchases, in_records, in_sheets
 from arettic.server.privacy.person import Person
 from arettic.server.privacy.scope import Scope
 from arettic.server.services import Services
+from arettic.server.sheets.file_work import in_turn
 from arettic.server.store import Store
 from arettic.server.store.engines import sqlite_path
 from arettic.server.store.upgrade_copies import copies_of
 
-# These read much, on threads of their own. An org's go one at a time.
-ERASURES_AT_ONCE = 2
 # Emptying SQLite's log holds up every writer while it waits for the readers.
 CHECKPOINT_WAIT_SECONDS = 1
 
@@ -52,12 +50,8 @@ class ErasedEverywhere(Erased):
 
 async def erase_for_org(services: Services, *, org_id: str, who: Someone, actor: str) -> Erased:
     """It opts nobody out, and neither reads nor changes anything of another org's."""
-    slots, work = services.batch_slots, partial(_for_org, services.store, org_id, who, actor)
-    async with (
-        slots.setdefault(f"erasures of {org_id}", asyncio.Semaphore()),
-        slots.setdefault("erasures", asyncio.Semaphore(ERASURES_AT_ONCE)),
-    ):
-        return await asyncio.to_thread(work)
+    work = partial(_for_org, services.store, org_id, who, actor)
+    return await in_turn(services, org_id, work, "erasures")
 
 
 def erase_everywhere(store: Store, who: Someone, *, actor: str) -> ErasedEverywhere:

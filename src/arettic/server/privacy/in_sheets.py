@@ -1,4 +1,4 @@
-"""Erases a person from sheets: their rows, their look-ups, their file and the batch in hand."""
+"""Erases a person from sheets: their rows, their look-ups, their file and their open batch."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,7 +14,7 @@ from arettic.server.sheets import reasons, state, storage
 from arettic.server.sheets.background import delete_part_of, expired_sheets
 from arettic.server.sheets.goal import Plan
 from arettic.server.sheets.parsing import open_sheet
-from arettic.server.sheets.people import RowPeople
+from arettic.server.sheets.people import RowPeople, withheld
 from arettic.server.sheets.row import Answer, Row
 from arettic.server.sheets.tables import Sheet, sheets
 from arettic.server.store import Store, Tx
@@ -93,7 +93,7 @@ def _find(tx: Tx, sheet_id: str, person: Person) -> _Changes | None:
         changes.lookups += [
             key
             for key, lookup in some.items()
-            if lookup.payer[0] in changes.touched or _may_tell_of(lookup.answer, person)
+            if lookup.payer[0] in changes.touched or _may_mention(lookup.answer, person)
         ]
     content = storage.read_content(tx, sheet_id)
     changes.content = file_without(
@@ -115,14 +115,14 @@ def _erase_from_row(vault: Vault, row: Row, person: Person, changes: _Changes) -
     if is_theirs and not is_a_company:
         changes.uploaded.add(row.index)
         row.cells, row.problems, row.columns = {}, {}, {}
-        row.answers = {task: _erased(answer) for task, answer in row.answers.items()}
+        row.answers = {task: withheld(answer) for task, answer in row.answers.items()}
     else:
         people.leave_out(person.hashes)
         row.cells, row.columns = person.redacted(row.cells), person.redacted(row.columns)
         for task, answer in row.answers.items():
             is_text = task in ("web_search", "extract_url", "enrich_company")
             if is_text and person.is_mentioned_in(answer.result):
-                row.answers[task] = _erased(answer)
+                row.answers[task] = withheld(answer)
                 row.status, row.reason = "incomplete", reasons.ERASED
     if row.index in changes.uploaded or row.reason != before.reason:
         row.status, row.reason = "incomplete", reasons.ERASED
@@ -131,11 +131,7 @@ def _erase_from_row(vault: Vault, row: Row, person: Person, changes: _Changes) -
     return row != before
 
 
-def _erased(answer: Answer) -> Answer:
-    return Answer("failed", "opted_out", charged=answer.charged)
-
-
-def _may_tell_of(answer: Answer | None, person: Person) -> bool:
+def _may_mention(answer: Answer | None, person: Person) -> bool:
     """A look-up does not say which company it is about, so a name in a list of people is enough."""
     result = (answer and answer.result) or {}
     return person.is_mentioned_in(result) or person.is_named_in(result.get("people"))

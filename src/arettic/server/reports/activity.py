@@ -132,6 +132,7 @@ def _setting(name: str, values: str) -> str:
     if name in ("budget", "threshold", "daily_budget"):
         values = re.sub(r"\b[0-9]{1,13}\b", lambda found: in_dollars(int(found[0])), values)
     elif name == "reuse_by_default":
+        # The first release's entries have these words.
         values = values.replace("True", "on").replace("False", "off")
     elif name == "allowed_task_types":
         values = re.sub(r"(?<=\w) (?=\w)", ", ", values).replace("_", " ")

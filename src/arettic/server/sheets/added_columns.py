@@ -9,9 +9,9 @@ from typing import Any
 
 from arettic.rules import TASK_TYPES
 from arettic.server.providers.spec import ToolSpec
-from arettic.server.sheets.goal import Plan, Want
+from arettic.server.sheets.goal import Goal, Plan, Want
 from arettic.server.sheets.graph import FIELDS
-from arettic.server.sheets.row import Row, values_of
+from arettic.server.sheets.row import Row, Values, values_of
 from arettic.server.sheets.tables import Sheet
 from arettic.server.sheets.views import reason_of
 from arettic.spreadsheets.headers import plain
@@ -25,7 +25,7 @@ FIELDS_OF: dict[Want, tuple[str, ...]] = {
     "phone": ("phone",),
 }
 FIELDS_OF_PEOPLE = ("first_name", "last_name", "title", "linkedin_url")
-ACCOUNT_COLUMNS = ("status", "reason", "charged", "receipt_id")
+OUTCOME_COLUMNS = ("status", "reason", "charged", "receipt_id")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +43,10 @@ def for_wants(
 ) -> Layout:
     """A field gets a column if any row gained it. The column has the rows' own values too."""
     goal = plan.goal
-    shown = {"domain", *(FIELDS_OF_PEOPLE if goal.role else ())}
-    shown.update(field for want in goal.want for field in FIELDS_OF[want])
-    shown.update(condition.subject.field or "" for condition in goal.conditions)
+    shown = fields_asked_for(goal) | set(FIELDS_OF_PEOPLE if goal.role else ())
     if "employee_range" in shown:
         shown = shown - {"employee_range"} | {"employee_count"}
-    gained = {field for row in rows for field in _shown_values(row)[1]}
+    gained = {field for row in rows for field in shown_values(row).tasks}
     # What was asked for by name has its column even if nothing was found.
     gained.update(want for want in goal.want if want not in plan.source.columns)
     if goal.role:
@@ -62,7 +60,7 @@ def for_wants(
         return f"{FIELDS[field]} (found)" if plain(FIELDS[field]) in taken else FIELDS[field]
 
     def cells(row: Row) -> list[Cell]:
-        values, tasks = _shown_values(row)
+        values, tasks = shown_values(row)
         by_vendor = defaultdict[str, list[str]](list)
         for field in fields:
             if field in tasks and (tool_id := row.answers[tasks[field]].tool_id):
@@ -94,27 +92,33 @@ def for_task(sheet: Sheet, task: str, rows: Iterable[Row], own_headers: Sequence
         found, answer = results(row), row.answers.get(task)
         charged = None if row.status == "pending" else 0 if sheet.is_test else row.charged
         if answer:
-            account = [answer.status, answer.reason, charged, answer.receipt_id]
+            outcome = [answer.status, answer.reason, charged, answer.receipt_id]
         else:
-            account = [row.status.replace("incomplete", "failed"), row.reason, charged, None]
-        return [*(found.get(field) for field in fields), *account]
+            outcome = [row.status.replace("incomplete", "failed"), row.reason, charged, None]
+        return [*(found.get(field) for field in fields), *outcome]
 
     taken = set(map(plain, own_headers))
-    # These choose first, so that `status` is the purchase's whatever the task.
-    last = [_claim(name, "arettic", taken) for name in ACCOUNT_COLUMNS]
-    return Layout([*(_claim(field, "result", taken) for field in fields), *last], cells)
+    # These get their names first, so that `status` is the purchase's even if the result has one.
+    last = [_unique(name, "arettic", taken) for name in OUTCOME_COLUMNS]
+    return Layout([*(_unique(field, "result", taken) for field in fields), *last], cells)
 
 
-def _shown_values(row: Row) -> tuple[dict[str, Any], dict[str, str]]:
-    """The values and their tasks, with a range of employees standing in for their number."""
-    found = values_of(row)
-    values, tasks = found.by_field, found.tasks
-    if "employee_count" not in values and "employee_range" in tasks:
+def fields_asked_for(goal: Goal) -> set[str]:
+    """Those of the wants and of the conditions, and the website, which all else starts from."""
+    wanted = (field for want in goal.want for field in FIELDS_OF[want])
+    return {"domain", *wanted, *(condition.subject.field or "" for condition in goal.conditions)}
+
+
+def shown_values(row: Row) -> Values:
+    """The values as people read them. A range of employees stands in for their number."""
+    values, tasks = found = values_of(row)
+    if "employee_count" not in values and "employee_range" in values:
         values["employee_count"] = values["employee_range"]
-        tasks["employee_count"] = tasks["employee_range"]
+        if "employee_range" in tasks:
+            tasks["employee_count"] = tasks["employee_range"]
     if "email_status" in values:
         values["email_status"] = values["email_status"].replace("_", "-")
-    return values, tasks
+    return found
 
 
 def _flattened(value: Any, name: str = "") -> Iterator[tuple[str, Cell]]:
@@ -126,7 +130,7 @@ def _flattened(value: Any, name: str = "") -> Iterator[tuple[str, Cell]]:
         yield from _flattened(inner, f"{name}_{part}".lstrip("_"))
 
 
-def _claim(name: str, prefix: str, taken: set[str]) -> str:
+def _unique(name: str, prefix: str, taken: set[str]) -> str:
     """A header that no other column has, in any spelling."""
     if plain(name) in taken:
         numbered = (f"{prefix}_{name}" + (f"_{n}" if n > 1 else "") for n in count(1))

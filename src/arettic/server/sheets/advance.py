@@ -30,7 +30,7 @@ CleanInputs = dict[tuple[str, bytes], Cleaned | str]
 
 @dataclass(slots=True)
 class _Known:
-    """What there is to know of one task's inputs."""
+    """What this sheet and the org's earlier purchases have found out about one task's inputs."""
 
     lookups: dict[str, Lookup]
     history: History = field(default_factory=lambda: History({}, {}))
@@ -39,6 +39,8 @@ class _Known:
 
 
 class Advance:
+    """One round's work on some pages. Afterwards, read `needs`, `changed` and `report`."""
+
     def __init__(
         self,
         tx: Tx,
@@ -48,12 +50,12 @@ class Advance:
         *,
         sheet_id: str,
         clean_inputs: CleanInputs,
-        recalls: bool = True,
+        reuses: bool = True,
     ) -> None:
-        """Without `recalls`, nothing that the org bought or learned before is looked at."""
+        """Without `reuses`, nothing that the org bought or learned before is looked at."""
         self._tx, self._agent, self._goal, self._sheet_id = tx, agent, goal, sheet_id
         self._clean_inputs = clean_inputs
-        self._recalls = recalls and agent.mode == "live"
+        self._reuses = reuses and agent.mode == "live"
         self.options = options_now(catalog, agent, goal)
         self.report = Report()
         # In the order of the rows.
@@ -113,7 +115,7 @@ class Advance:
                 yield row, cleaned.input
 
     def _cleaned(self, step: Step) -> Cleaned | str:
-        """Text says why the input cannot be sent."""
+        """Returns a sentence instead if the input cannot be sent."""
         key = step.task, orjson.dumps(step.input)
         if key not in self._clean_inputs:
             task = TASK_TYPES[step.task]
@@ -132,7 +134,7 @@ class Advance:
         known = _Known(read_lookups(tx, self._sheet_id, inputs))
         ended = {key for key, lookup in known.lookups.items() if lookup.answer}
         inputs = {key: input for key, input in inputs.items() if key not in ended}
-        if self._recalls and inputs:
+        if self._reuses and inputs:
             known.history = history_of(tx, org_id, self._goal, TASK_TYPES[task], inputs)
             if task == "find_email":
                 domains = {input["domain"] for input in inputs.values()}
@@ -173,7 +175,7 @@ class Advance:
             for option in self.options[task]
             if option.tool.id in missed and option.tool.id not in lookup.missed
         )
-        # A paused tool is waited for only if no finder has had its say.
+        # If only paused tools are left, the row waits for them unless another finder has answered.
         if any(one.is_usable for one in left) or (left and not missed.keys() - {PATTERN_TOOL}):
             self.needs.append(Need(row, asked, left, lookup.is_counted, domain, skipped))
             return None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from arettic.rules.base import Json
 from arettic.server.purchases.patterns.shapes import ADDRESSES_TO_TRUST_A_PATTERN
 from arettic.server.sheets.goal import Goal
-from arettic.server.sheets.needs import Need, prospects, usual_price
+from arettic.server.sheets.needs import Need, future_lookups, usual_price
 from arettic.server.sheets.row import values_of
 from arettic.server.sheets.waterfall import PATTERN_TOOL, Option
 
@@ -39,7 +39,7 @@ class Batch:
     tool_id: str
     price: int
     is_fallback: bool
-    # The price that a saving is measured against: that of the tool that would else have served.
+    # A saving is measured against this: the price of the tool that would otherwise have been used.
     compared_with: int
     items: tuple[Item, ...]
 
@@ -59,7 +59,7 @@ def affordable(
     room, reserved, chosen = min(cap, funds), set[Hashable](), []
     # Rows that have been started keep their place.
     for need in sorted(needs, key=lambda one: not (one.row.answers or one.is_fallback)):
-        new = [one for one in prospects(need, goal, options) if one.key not in reserved]
+        new = [one for one in future_lookups(need, goal, options) if one.key not in reserved]
         if (most := sum(one.most for one in new)) <= room:
             room -= most
             reserved.update(one.key for one in new)
@@ -119,7 +119,7 @@ def _least(need: Need, goal: Goal, options: Options) -> int:
     """What finishing the row costs if each look-up's first tool answers."""
     later = (
         usual_price(one.options)
-        for one in prospects(need, goal, options)
+        for one in future_lookups(need, goal, options)
         if one.turn is not None and one.task != need.asked.task
     )
     return _next_price(need) + sum(later)

@@ -93,7 +93,7 @@ class Buyer:
             await self._store.write(state.close_batch, self._lease, answer["items"])
 
     def _without_blocked_items(self, batch: Batch) -> Batch:
-        is_blocked = self.obstacles.stand_in_way_of
+        is_blocked = self.obstacles.blocks
         items = (one for one in batch.items if not is_blocked(batch.task, batch.tool_id, one.input))
         return replace(batch, items=tuple(items))
 

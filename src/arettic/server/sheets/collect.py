@@ -81,12 +81,12 @@ def _must_be_asked_again(lookup: Lookup, answer: ItemAnswer) -> bool:
 
 
 def _learn(tx: Tx, org_id: str, batch: Batch, answers: Sequence[ItemAnswer]) -> None:
-    lessons = [pair for pair in zip(batch.items, answers, strict=True) if pair[0].input]
+    answered = [pair for pair in zip(batch.items, answers, strict=True) if pair[0].input]
     domains = [
-        item.input.get("domain") or item.input["email"].rpartition("@")[2] for item, _ in lessons
+        item.input.get("domain") or item.input["email"].rpartition("@")[2] for item, _ in answered
     ]
     known = known_domains(tx, org_id, set(domains))
-    for (item, answer), domain in zip(lessons, domains, strict=True):
+    for (item, answer), domain in zip(answered, domains, strict=True):
         facts = known[domain]
         facts.lookups += answer.get("reason") not in CUT_SHORT
         facts.met_catch_all |= answer.get("reason") == CATCH_ALL

@@ -2,34 +2,29 @@
 
 from dataclasses import replace
 from hashlib import sha256
-from typing import cast
 
 from arettic.server.accounts.principals import AgentContext, load_agent_contexts
-from arettic.server.approvals.request import SHEET, ApprovalRequest, what_happens_next
+from arettic.server.approvals.request import SHEET, ApprovalRequest
 from arettic.server.approvals.tables import Allowance, Approval, Reason, allowances
 from arettic.server.approvals.use import presented_approval, use_up
-from arettic.server.clock import timestamp
 from arettic.server.errors import Code, Refusal
-from arettic.server.money import money
 from arettic.server.purchases.hold.asking import ask_owners
 from arettic.server.purchases.hold.limits import refuse_if_frozen
 from arettic.server.purchases.hold.policy import refuse_unless_selling, why_approval_is_needed
 from arettic.server.purchases.unit_of_work import UnitOfWork, unit_of_work
 from arettic.server.services import Services
-from arettic.server.sheets import storage
+from arettic.server.sheets import responses, storage
 from arettic.server.sheets.draft import Draft, draft_sheet
 from arettic.server.sheets.file_work import in_turn
-from arettic.server.sheets.goal import Plan
-from arettic.server.sheets.models import SheetAccepted, SheetAnswer, SheetQuote, SheetTerms
+from arettic.server.sheets.models import SheetAnswer
 from arettic.server.sheets.parsing import content_of
-from arettic.server.sheets.report import Report
 from arettic.server.sheets.request import SheetRequest
 from arettic.server.sheets.runner import queue_sheet
 from arettic.server.sheets.tables import Sheet, sheets
 from arettic.server.store import Tx
 from arettic.server.store.vault import Vault
 
-# What a request is, to idempotency and to approvals, leaves these out.
+# Two requests that differ only in these are the same sheet, to idempotency and to approvals.
 NO_PART_OF_IDENTITY = {"label", "dry_run", "idempotency_key", "approval_id"}
 
 
@@ -86,8 +81,8 @@ def _repeat(
     plan = storage.read_plan(tx.vault, earlier)
     if request.dry_run:
         free = replace(earlier, max_charge=0, expected_charge=0, report="{}")
-        return {**_quote(free, plan, None), "replayed": True}
-    return {**_accepted(earlier, plan), "replayed": True}
+        return {**responses.quote(free, plan, None), "replayed": True}
+    return {**responses.accepted(earlier, plan), "replayed": True}
 
 
 def _decide(
@@ -106,24 +101,24 @@ def _decide(
         sheet = _sheet(tx, agent, request, draft, identity)
         permission = None if sheet.is_test else _permission(unit, agent, request, sheet, draft)
         if isinstance(permission, str):
-            return _quote(sheet, draft.plan, permission)
+            return responses.quote(sheet, draft.plan, permission)
         if permission:
             # Prices may have risen since it was asked for. The owner's figure stands.
             sheet.max_charge = min(sheet.max_charge, permission.amount)
             sheet.expected_charge = min(sheet.expected_charge, permission.amount)
         if permission and (permission.state == "pending" or request.approval_id is None):
             if request.dry_run:
-                return _quote(sheet, draft.plan, permission.reason)
-            return _approval_required(sheet, draft.plan, permission)
+                return responses.quote(sheet, draft.plan, permission.reason)
+            return responses.approval_required(sheet, draft.plan, permission)
         if request.dry_run:
-            return _quote(sheet, draft.plan, None)
+            return responses.quote(sheet, draft.plan, None)
         if permission:
             use_up(tx, permission)
         may_pass_budget = permission is not None and permission.reason == "over_budget"
         allowances.insert(tx, [Allowance(sheet.id, sheet.max_charge, may_pass_budget)])
         sheets.insert(tx, [sheet])
         storage.add_contents(tx, sheet.id, draft.content, draft.pages)
-        return _accepted(sheet, draft.plan)
+        return responses.accepted(sheet, draft.plan)
 
 
 def _permission(
@@ -174,41 +169,3 @@ def _sheet(
         progressed_at=tx.now,
         wake_at=tx.now,
     )
-
-
-def _terms(sheet: Sheet, plan: Plan | None) -> SheetTerms:
-    terms: SheetTerms = {
-        "row_count": sheet.row_count,
-        "max_charge": money(sheet.max_charge),
-        "expected_charge": money(sheet.expected_charge),
-        "steps": Report(sheet.report).quoted_steps(plan.goal.tools) if plan else [],
-        "columns": plan.source.columns if plan else {},
-        "notes": list(plan.source.notes) if plan else [],
-    }
-    if sheet.is_test:
-        terms["test_mode"] = True
-    return terms
-
-
-def _quote(sheet: Sheet, plan: Plan | None, reason: Reason | None) -> SheetQuote:
-    quote = cast(
-        "SheetQuote", {"status": "quote", **_terms(sheet, plan), "approval_required": False}
-    )
-    return {**quote, "approval_required": True, "approval_reason": reason} if reason else quote
-
-
-def _accepted(sheet: Sheet, plan: Plan | None) -> SheetAccepted:
-    head = {"status": sheet.status, "sheet_id": sheet.id, "poll": f"/v1/sheets/{sheet.id}"}
-    return cast("SheetAccepted", {**head, **_terms(sheet, plan)})
-
-
-def _approval_required(sheet: Sheet, plan: Plan, approval: Approval) -> SheetAnswer:
-    return {
-        "status": "approval_required",
-        "approval_id": approval.id,
-        "reason": approval.reason,
-        "amount": money(approval.amount),
-        "expires_at": timestamp(approval.expires_at),
-        "message": what_happens_next(approval),
-        **_terms(sheet, plan),
-    }

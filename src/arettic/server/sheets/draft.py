@@ -28,7 +28,7 @@ from arettic.server.sheets.waterfall import cheapest_first, choose_tools, with_p
 from arettic.server.store import Store, new_id
 
 # Earlier results are copied into the rows at once, up to this size. The runner finds the rest.
-MAX_RECALLED_BYTES = 96 * 2**20
+MAX_REUSED_BYTES = 96 * 2**20
 SAMPLE_ROWS = 5
 
 
@@ -54,9 +54,9 @@ def draft_sheet(
     quote, report, pages, size = Quote(goal), "{}", [], 0
     for page in _pages(parsing.rows_of(upload, limit=request.limit)):
         with store.snapshot() as tx:
-            recalls = size < MAX_RECALLED_BYTES
+            reuses = size < MAX_REUSED_BYTES
             advance = Advance(
-                tx, catalog, agent, goal, sheet_id=sheet_id, clean_inputs={}, recalls=recalls
+                tx, catalog, agent, goal, sheet_id=sheet_id, clean_inputs={}, reuses=reuses
             )
             for task in (task for row in page.rows for task in filled_tasks(row, goal)):
                 advance.report.save("filled", usual_price(advance.options.get(task, ())))

@@ -26,6 +26,8 @@ FIELDS = {
 }
 _NAMES = list(FIELDS)
 COMPANY_FIELDS = tuple(_NAMES[: _NAMES.index("full_name")])
+# Only a purchase can give a status or a type, whatever a column claims.
+READABLE_FIELDS = tuple(name for name in FIELDS if name not in ("email_status", "phone_type"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,14 +41,15 @@ class Need:
 
 
 @dataclass(frozen=True, slots=True)
-class Prospect:
+class FutureLookup:
     """Look-ups that a row may come to need. Those of several rows with one `key` are the same."""
 
     key: Hashable
     task: str
     count: int
     options: Sequence[Option]
-    # Its place among the tasks that are bought if all goes well. None if it is bought otherwise.
+    # Its position among the tasks that are bought if everything is found. None for a task that
+    # is bought only after a miss.
     turn: int | None
 
     @property
@@ -56,9 +57,9 @@ class Prospect:
         return self.count * most_for(self.options)
 
 
-def prospects(
+def future_lookups(
     need: Need, goal: Goal, options: Mapping[str, Sequence[Option]]
-) -> Iterator[Prospect]:
+) -> Iterator[FutureLookup]:
     row, now = need.row, need.asked
     ahead = outlook(row, goal)
     for task in ahead.possible | {now.task}:
@@ -67,7 +68,9 @@ def prospects(
         cells = None if is_shared else hash((row.person, *row.cells.items()))
         turn = ahead.likely.index(task) if task in ahead.likely else None
         tools = need.options if task == now.task else options[task]
-        yield Prospect((task, now.hash, cells), task, lookups_ahead(task, row, goal), tools, turn)
+        yield FutureLookup(
+            (task, now.hash, cells), task, lookups_ahead(task, row, goal), tools, turn
+        )
 
 
 def lookups_ahead(task: str, row: Row, goal: Goal) -> int:

@@ -37,7 +37,7 @@ class Obstacles:
         known = [at for at in self._ends if at]
         return min(known) if known and len(known) == len(self._ends) else None
 
-    def stand_in_way_of(self, task: str, tool_id: str, input: Json) -> bool:
+    def blocks(self, task: str, tool_id: str, input: Json) -> bool:
         if self.stops_all or tool_id in self._tools:
             return True
         return bool(self._companies) and _company(task, input) in self._companies

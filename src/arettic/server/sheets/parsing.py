@@ -1,38 +1,29 @@
 """Reads an upload into rows, and its conditions against its columns. These calls block."""
 
 import base64
-from collections.abc import Iterator, Mapping, Set
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import orjson
 
 from arettic.rules import TASK_TYPES
-from arettic.rules.base import InvalidInput
-from arettic.rules.normalize.v1.text import is_placeholder
 from arettic.server.errors import Code, Refusal
 from arettic.server.fields import invalid_input
+from arettic.server.sheets.cells import clean_cells
 from arettic.server.sheets.conditions import Condition, Subject, parse_condition
 from arettic.server.sheets.goal import Goal, Source
-from arettic.server.sheets.graph import COMPANY_FIELDS, FIELDS, GRAPH
+from arettic.server.sheets.graph import COMPANY_FIELDS, FIELDS, GRAPH, READABLE_FIELDS
 from arettic.server.sheets.planner import can_start
 from arettic.server.sheets.request import SheetRequest
 from arettic.server.sheets.row import Row
 from arettic.spreadsheets import sheet as spreadsheet
 from arettic.spreadsheets.columns import Columns
-from arettic.spreadsheets.contents import SOCIAL_PAGE, Content, address_in
 from arettic.spreadsheets.headers import plain, rank, same
 from arettic.spreadsheets.matching import match_columns
 from arettic.spreadsheets.reading import read_file, read_rows
 from arettic.spreadsheets.table import MAX_BYTES, SheetError, listed
 from arettic.spreadsheets.wanted import Lacking, Wanted
-
-# Only a purchase can say these, whatever a column claims.
-NEVER_READ = ("email_status", "phone_type")
-# By field, a task that takes it alone, and whose cleaning therefore tells if a cell is usable.
-CHECKED_AS = {"domain": "enrich_company", "email": "verify_email", "linkedin_url": "enrich_person"}
-WEB_ADDRESS_STARTS = ("http://", "https://", "www.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +65,11 @@ def read_upload(request: SheetRequest, content: bytes, goal: Goal) -> Upload:
         columns={},
         notes=(),
     )
-    with _refused_as_input():
+    try:
         sheet = open_sheet(source, content, goal)
         columns = match_columns(sheet, _wanted(source, goal))
+    except SheetError as error:
+        raise Refusal(Code.invalid_input, f"{error} Nothing was charged.") from None
     conditions = tuple(
         _condition(at, text, sheet, columns, goal) for at, text in enumerate(request.where or ())
     )
@@ -101,48 +94,8 @@ def rows_of(upload: Upload, *, limit: int | None) -> Iterator[Row]:
         if problem := upload.columns.set_aside(given):
             row.problems["domain"] = problem
         if upload.goal.task is None:
-            _screen(row, upload.columns.headers)
-            _take_website_from_company(row)
+            clean_cells(row, upload.columns.headers)
         yield row
-
-
-def _screen(row: Row, headers: Mapping[str, str]) -> None:
-    """Leaves in the row only what can be used, so that the planner looks for the rest."""
-    for field, text in list(row.cells.items()):
-        row.cells[field] = text = " ".join(text.split())
-        if is_placeholder(text) and not _is_a_real_word(field, text):
-            del row.cells[field]
-        elif field in CHECKED_AS:
-            try:
-                row.cells[field] = _cleaned(field, text)
-            except InvalidInput as invalid:
-                del row.cells[field]
-                row.problems[field] = f"The cell under “{headers[field]}” {invalid.problems[0][1]}"
-
-
-def _take_website_from_company(row: Row) -> None:
-    """A list of companies often has a link or a domain where nobody typed the name."""
-    text = row.cells.get("company", "")
-    is_link = text.lower().startswith(WEB_ADDRESS_STARTS)
-    # With capitals, `Acme.Inc` is only a name, and `Booking.com` is both a name and a domain.
-    is_plain = is_link or text.islower()
-    is_domain = (is_plain or text.lower().endswith(".com")) and address_in(text) is Content.DOMAIN
-    is_website = is_domain or (is_link and not SOCIAL_PAGE.match(text))
-    if is_website and "domain" not in row.cells:
-        with suppress(InvalidInput):
-            row.cells["domain"] = _cleaned("domain", text)
-            if is_plain:
-                del row.cells["company"]
-
-
-def _cleaned(field: str, text: str) -> str:
-    cleaned: str = TASK_TYPES[CHECKED_AS[field]].clean({field: text})[field]
-    return cleaned
-
-
-def _is_a_real_word(field: str, text: str) -> bool:
-    """Na and Null are surnames, and NA is Namibia."""
-    return field in ("first_name", "last_name", "country") and text.isalpha()
 
 
 def _fields(request: SheetRequest, goal: Goal) -> tuple[str, ...]:
@@ -152,8 +105,7 @@ def _fields(request: SheetRequest, goal: Goal) -> tuple[str, ...]:
         others = ("company", "domain") if request.where else ()
         return tuple(dict.fromkeys([*own, *others]))
     # A list of companies may have an email and a phone, but they are not those of its people.
-    fields = COMPANY_FIELDS if goal.role else FIELDS
-    return tuple(name for name in fields if name not in NEVER_READ)
+    return COMPANY_FIELDS if goal.role else READABLE_FIELDS
 
 
 def _wanted(source: Source, goal: Goal) -> Wanted:
@@ -200,11 +152,3 @@ def _condition(
             f"{listed(sheet.headers)}, and the fields {', '.join(found)}"
         )
         raise invalid_input([problem]) from None
-
-
-@contextmanager
-def _refused_as_input() -> Iterator[None]:
-    try:
-        yield
-    except SheetError as error:
-        raise Refusal(Code.invalid_input, f"{error} Nothing was charged.") from None

@@ -57,16 +57,20 @@ class RowPeople:
         row = self._row
         left = [entry for entry, hashes in self._listed if hashes.isdisjoint(unwanted)]
         if not self.own.isdisjoint(unwanted) or (self._listed and not left):
-            drop_what_was_bought(row)
+            _drop_what_was_bought(row)
         elif len(left) < len(self._listed):
             row.answers["find_people"] = replace(
                 row.answers["find_people"], result={"people": left}
             )
 
 
-def drop_what_was_bought(row: Row) -> None:
+def _drop_what_was_bought(row: Row) -> None:
     """What was bought about the row's company stays, and so do the charges."""
     for task, answer in row.answers.items():
         if task == "find_people" or (task in GRAPH and not is_about_company(task)):
-            row.answers[task] = Answer("failed", "opted_out", charged=answer.charged)
+            row.answers[task] = withheld(answer)
     row.status, row.reason = "incomplete", reasons.OPTED_OUT
+
+
+def withheld(answer: Answer) -> Answer:
+    return Answer("failed", "opted_out", charged=answer.charged)

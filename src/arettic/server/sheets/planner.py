@@ -8,8 +8,8 @@ from arettic.server.sheets import reasons
 from arettic.server.sheets.conditions import Condition
 from arettic.server.sheets.goal import Goal, Want
 from arettic.server.sheets.graph import GRAPH
+from arettic.server.sheets.graph_search import Shape, likely_tasks, next_task, possible_tasks, route
 from arettic.server.sheets.guesses import is_one_name
-from arettic.server.sheets.routes import Shape, likely_tasks, next_task, possible_tasks, route
 from arettic.server.sheets.row import Row, RowStatus, values_of
 from arettic.server.sheets.waterfall import PATTERN_TOOL
 

@@ -31,7 +31,7 @@ _NUMBER = r"[$€£]?\s?(-?\d(?:[\d.,' ]*\d)?)\s?(k|mm?|bn?)?"
 _UNIT = r"\s?(?:%|[$€£]|employees|people|staff)?"
 _ONE = re.compile(rf"([<>]=?)?\s?{_NUMBER}(\+)?{_UNIT}")
 _RANGE = re.compile(rf"{_NUMBER}\s?(?:-|–|—|to)\s?{_NUMBER}{_UNIT}")
-# A spreadsheet saves a number in a narrow column so.
+# A spreadsheet saves a number in a narrow column as `1.2E+06`.
 _EXPONENT = re.compile(r"-?\d([.,]\d+)?e[+-]\d\d")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from arettic.server.purchases.patterns.shapes import ADDRESSES_TO_TRUST_A_PATTERN
 from arettic.server.sheets.goal import Goal
 from arettic.server.sheets.graph import GRAPH
-from arettic.server.sheets.needs import Need, Prospect, prospects
+from arettic.server.sheets.needs import FutureLookup, Need, future_lookups
 from arettic.server.sheets.planner import unchecked_fields
 from arettic.server.sheets.report import Report
 from arettic.server.sheets.row import Row, values_of
@@ -21,7 +21,7 @@ PATTERN_PERCENT = 70
 
 
 class Quote:
-    """The most has every look-up at its dearest tool. No look-up is counted twice.
+    """`max_charge` prices every look-up at its dearest tool. No look-up is counted twice.
 
     The expected charge weighs each price by the chance that it is paid: that the row gets so far,
     that no earlier tool or address pattern answers, and that this tool does.
@@ -58,7 +58,7 @@ class Quote:
     def add(self, need: Need, options: Mapping[str, Sequence[Option]]) -> None:
         reached = CERTAIN
         unchecked = set(unchecked_fields(need.row, self._goal, values_of(need.row).by_field))
-        for one in sorted(prospects(need, self._goal, options), key=lambda one: one.turn or 0):
+        for one in sorted(future_lookups(need, self._goal, options), key=lambda one: one.turn or 0):
             cost, chance = self._outcome(one.options)
             if (key := hash(one.key)) not in self._seen:
                 self._seen.add(key)
@@ -84,7 +84,7 @@ class Quote:
         return min(self._most[task], -(-self._expected[task] // CERTAIN))
 
     def _with_patterns(
-        self, need: Need, lookups: Prospect, cost: int, options: Sequence[Option]
+        self, need: Need, lookups: FutureLookup, cost: int, options: Sequence[Option]
     ) -> int:
         """The cost of the look-ups in all, where one that goes to the finders costs `cost`."""
         price = next((one.price for one in options if one.tool.id == PATTERN_TOOL), None)

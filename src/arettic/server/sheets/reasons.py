@@ -4,7 +4,7 @@ from arettic.server.errors import Code
 from arettic.server.sheets.conditions import Condition
 from arettic.server.sheets.goal import Goal
 from arettic.server.sheets.graph import FIELDS, GRAPH, givers
-from arettic.server.sheets.routes import Shape
+from arettic.server.sheets.graph_search import Shape
 from arettic.server.sheets.row import Answer, Row
 
 MAX_VALUE_SHOWN = 80

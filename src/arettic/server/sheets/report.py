@@ -22,13 +22,10 @@ ECONOMIES: dict[Economy, str] = {
 
 
 class Report:
-    """Only sums, so the work of one round is a report too, which is added to the stored one."""
+    """It holds only sums, so each round counts in a new report and adds that to the stored one."""
 
     def __init__(self, stored: str = "{}") -> None:
         self._sums = Counter[str](orjson.loads(stored))
-
-    def __bool__(self) -> bool:
-        return any(self._sums.values())
 
     def added_to(self, stored: str) -> str:
         total = Counter[str](orjson.loads(stored))

@@ -1,7 +1,7 @@
 """A row of a sheet: its own cells, what was found for it, and the values that these add up to."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from arettic.rules.base import Json, Status
 from arettic.rules.normalize.v1.domains import company_of
@@ -57,8 +57,7 @@ class Row:
         return sum(answer.charged for answer in self.answers.values())
 
 
-@dataclass(frozen=True, slots=True)
-class Values:
+class Values(NamedTuple):
     by_field: dict[str, Any]
     # By field, the task whose answer gave it. A row's own cells are not here.
     tasks: dict[str, str]

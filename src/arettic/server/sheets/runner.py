@@ -20,8 +20,8 @@ SHEETS_AT_ONCE_AN_ORG = 2
 # A waiting sheet is looked at again after a tenth of the time that it has waited, within these.
 MIN_WAIT = SECOND
 MAX_WAIT = 10 * SECOND
-# Looking at a large one takes time, so it then rests for this many times as long.
-REST_PER_LOOK = 20
+# Scanning a large sheet is slow, so a scan that bought nothing is followed by a longer wait.
+WAIT_PER_SCAN_TIME = 20
 # Its rows are kept for as long as it waits, so it cannot wait for ever.
 MAX_DAYS_WITHOUT_PROGRESS = 90
 
@@ -80,17 +80,17 @@ async def _run(services: Services, lease: state.Lease) -> None:
     ):
         await store.write(state.finish, lease, None if ending == "whole" else AT_ITS_CAP)
     else:
-        # With a batch open, the time went on its job's calls, and the next look costs little.
+        # With a batch open, the time went on its job's calls, and the next scan costs little.
         was_idle = after.progressed_at == sheet.progressed_at and after.sealed_request is None
         idle_seconds = time.monotonic() - began if was_idle else 0
-        until = obstacles.first_ends_at or _next_look(after, idle_seconds, now=store.clock())
+        until = obstacles.first_ends_at or _next_scan(after, idle_seconds, now=store.clock())
         await store.write(state.suspend, lease, until=until, waiting=obstacles.waiting)
 
 
-def _next_look(sheet: Sheet, idle_seconds: float, *, now: int) -> int:
-    """`idle_seconds` is how long this look took, if it got nowhere."""
+def _next_scan(sheet: Sheet, idle_seconds: float, *, now: int) -> int:
+    """`idle_seconds` is how long this scan took, if it bought nothing."""
     wait = min(max(MIN_WAIT, (now - sheet.progressed_at) // 10), MAX_WAIT)
-    return now + max(wait, int(REST_PER_LOOK * idle_seconds * SECOND))
+    return now + max(wait, int(WAIT_PER_SCAN_TIME * idle_seconds * SECOND))
 
 
 def _why_it_must_end(sheet: Sheet, agent: AgentContext, *, has_data: bool, now: int) -> str | None:

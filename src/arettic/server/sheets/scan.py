@@ -88,7 +88,7 @@ class Scan:
             for need in advance.needs
             if sheet.cancelled_at is None
             and (option := need.next_option)
-            and not obstacles.stand_in_way_of(need.asked.task, option.tool.id, need.asked.input)
+            and not obstacles.blocks(need.asked.task, option.tool.id, need.asked.input)
         ]
         cap = sheet.max_charge - sheet.charged
         (wallet,) = wallets.all(tx, wallets.select(wallets.c.org_id == sheet.org_id))

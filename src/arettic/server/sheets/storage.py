@@ -1,6 +1,5 @@
 """A sheet's file, rows and look-ups, all encrypted. No other module reads or writes them."""
 
-import base64
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from sqlalchemy import bindparam, func, select
 
 from arettic.server.accounts.opt_outs import anyone_opted_out, opted_out
 from arettic.server.errors import Code, Refusal
+from arettic.server.sheets.file_parts import joined_parts, sealed_parts
 from arettic.server.sheets.goal import Plan
 from arettic.server.sheets.models import SheetProgress
 from arettic.server.sheets.people import RowPeople
@@ -28,9 +28,8 @@ from arettic.server.store import Tx
 from arettic.server.store.prepared import Prepared, among
 from arettic.server.store.vault import Vault
 
-# In input rows. Stored sheets rely on it, so it cannot change without a migration.
+# The input rows in a page. Stored sheets rely on it, so it cannot change without a migration.
 PAGE_ROWS = 100
-FILE_PART_BYTES = 2**20
 PARTS_DELETED_A_COMMIT = 200
 # An input row that became several has the first of these that any of them has.
 STATUS_ORDER: tuple[RowStatus, ...] = ("pending", "incomplete", "complete", "filtered")
@@ -40,7 +39,7 @@ STATUS_ORDER: tuple[RowStatus, ...] = ("pending", "incomplete", "complete", "fil
 class Lookup:
     """What this sheet's purchases have said of one input."""
 
-    # The place of the row that is charged for it.
+    # The `place` of the row that is charged for it.
     payer: tuple[int, int]
     # By tool, why it failed.
     missed: dict[str, str] = field(default_factory=dict)
@@ -95,18 +94,14 @@ def sealed_page(vault: Vault, sheet_id: str, page: Page) -> SheetPage:
 
 def add_contents(tx: Tx, sheet_id: str, content: bytes, pages: Sequence[SheetPage]) -> None:
     sheet_pages.insert(tx, pages)
-    for number, start in enumerate(range(0, len(content), FILE_PART_BYTES)):
-        text = base64.b64encode(content[start : start + FILE_PART_BYTES]).decode()
-        sealed = tx.vault.seal(text, owner=f"{sheet_id} file {number}")
+    for number, sealed in sealed_parts(tx.vault, sheet_id, content):
         sheet_file_parts.insert(tx, [SheetFilePart(sheet_id, number, sealed)])
 
 
 def read_content(tx: Tx, sheet_id: str) -> bytes:
-    query = sheet_file_parts.select(sheet_file_parts.c.sheet_id == sheet_id)
-    return b"".join(
-        base64.b64decode(_opened(tx, part.sealed_content, f"{sheet_id} file {part.number}"))
-        for part in sheet_file_parts.all(tx, query.order_by(sheet_file_parts.c.number))
-    )
+    parts = sheet_file_parts.c
+    query = select(parts.sealed_content).where(parts.sheet_id == sheet_id).order_by(parts.number)
+    return joined_parts(tx.vault, sheet_id, tx.execute(query).scalars())
 
 
 def pending_pages(tx: Tx, sheet_id: str, *, after: int, count: int) -> list[int]:
@@ -145,11 +140,11 @@ def rewrite_pages(tx: Tx, sheet_id: str, pages: Sequence[Page]) -> bool:
 
 def delivered_rows(tx: Tx, sheet: Sheet, *, start: int = 0) -> Iterator[Row]:
     """The rows from an index on, as they may be shown: without those who have opted out since."""
-    # Telling who is in a row takes longer than reading it.
-    screens = not sheet.is_test and anyone_opted_out(tx)
+    # Working out who is in a row is slow, so it is skipped while the opt-out list is empty.
+    may_withhold = not sheet.is_test and anyone_opted_out(tx)
     for number in range(start // PAGE_ROWS, -(-sheet.row_count // PAGE_ROWS)):
         for page in read_pages(tx, sheet.id, [number]):
-            if screens:
+            if may_withhold:
                 _withhold_opted_out(tx, page.rows)
             yield from (row for row in page.rows if row.index >= start)
 

@@ -11,7 +11,7 @@ from xml.parsers import expat
 from arettic.spreadsheets.table import SheetError
 
 MAX_UNPACKED_BYTES = 256 * 2**20
-# Real worksheets unpack to between 5 and 30 times their size. A small file may do as it likes.
+# Real worksheets unpack to between 5 and 30 times their size. A small file is exempt.
 MAX_INFLATION = 100
 ALWAYS_ALLOWED_BYTES = 8 * 2**20
 MAX_PARTS = 10_000

@@ -23,7 +23,7 @@ V = TypeVar("V", bound=PageContext)
 
 
 async def _anyone(request: Request) -> PageContext:
-    return await _arrive(PageContext(request))
+    return await _read_request(PageContext(request))
 
 
 async def _signed_in(request: Request) -> PageContext:
@@ -38,7 +38,7 @@ async def _operator(request: Request) -> PageContext:
 
 
 async def _member(request: Request) -> OrgPageContext:
-    ctx = _with_a_session(await _arrive(OrgPageContext(request)))
+    ctx = _with_a_session(await _read_request(OrgPageContext(request)))
     ctx.access = _access_to_org(ctx)
     return ctx
 
@@ -57,7 +57,7 @@ Member = Annotated[OrgPageContext, Depends(_member)]
 Owner = Annotated[OrgPageContext, Depends(_owner)]
 
 
-async def _arrive(ctx: V) -> V:
+async def _read_request(ctx: V) -> V:
     request = ctx.request
     request.state.ctx = ctx
     if ctx.session_token:

@@ -4,17 +4,15 @@ from collections import Counter
 from collections.abc import Collection
 
 from arettic.server.errors import Code, Refusal
-from arettic.server.sheets.graph import FIELDS
-from arettic.server.sheets.parsing import NEVER_READ
+from arettic.server.sheets.graph import READABLE_FIELDS
 from arettic.server.sheets.uploads.setup import Preview
 from arettic.spreadsheets.columns import cell_at
 from arettic.spreadsheets.headers import by_position, is_usual, plain
 from arettic.spreadsheets.matching import suggest_columns
 from arettic.spreadsheets.reading import read_file
-from arettic.spreadsheets.table import SheetError
+from arettic.spreadsheets.table import SheetError, is_workbook
 from arettic.spreadsheets.wanted import Wanted
 
-READABLE_FIELDS = tuple(field for field in FIELDS if field not in NEVER_READ)
 SAMPLE_ROWS = 5
 MAX_SAMPLE_CHARACTERS = 80
 MAX_HEADER_CHARACTERS = 120
@@ -93,7 +91,7 @@ def named_columns(
 
 
 def _worksheets(name: str, content: bytes) -> list[str]:
-    if not name.lower().endswith(".xlsx"):
+    if not is_workbook(name):
         return []
     from arettic.spreadsheets.xlsx.worksheet import worksheets  # openpyxl is slow to load.
 

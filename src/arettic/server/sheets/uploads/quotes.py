@@ -36,7 +36,7 @@ async def quoted_setup(services: Services, *, org_id: str, upload_id: str) -> Se
 
 
 def last_pilot(tx: Tx, setup: Setup) -> Sheet | None:
-    """Whichever choices it ran with."""
+    """The newest pilot, even if the choices have changed since it ran."""
     return sheets.first(tx, sheets.c.id == setup.pilot.sheet_id) if setup.pilot else None
 
 
@@ -48,7 +48,7 @@ def _is_out_of_date(tx: Tx, org_id: str, upload_id: str) -> bool:
 
 async def _quote(services: Services, org_id: str, upload_id: str, upload: LoadedUpload) -> None:
     store, setup = services.store, upload.setup
-    assert setup.choices, "only choices have a price"
+    assert setup.choices, "an upload is priced only after its owner has chosen"
     agent = await store.read(spending_agent, org_id, setup.choices.agent_id)
     pilot, cap = await store.read(last_pilot, setup), setup.choices.max_spend
     if pilot and pilot.finished_at:

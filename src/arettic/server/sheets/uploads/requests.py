@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from arettic.server.fields import parse
 from arettic.server.services import Services
-from arettic.server.sheets.file_work import FILES_AT_ONCE
+from arettic.server.sheets.file_work import turn
 from arettic.server.sheets.request import SheetRequest
 from arettic.server.sheets.uploads.setup import PILOT_ROWS, Choices, Extent, Setup
 from arettic.server.sheets.uploads.storage import read_with_content
@@ -32,18 +32,8 @@ class LoadedUpload:
 
 
 @asynccontextmanager
-async def turn_to_hold_a_file(services: Services, org_id: str) -> AsyncIterator[None]:
-    """Requests wait before they load their file, so that only a few files are in memory."""
-    slots = services.batch_slots
-    async with (
-        slots.setdefault(f"uploads of {org_id}", asyncio.Semaphore()),
-        slots.setdefault("uploads", asyncio.Semaphore(FILES_AT_ONCE)),
-    ):
-        yield
-
-
-@asynccontextmanager
 async def loaded(services: Services, *, org_id: str, upload_id: str) -> AsyncIterator[LoadedUpload]:
-    async with turn_to_hold_a_file(services, org_id):
+    """A request waits before it loads its file, so that only a few files are in memory."""
+    async with turn(services, org_id, "uploads"):
         found = await services.store.read(read_with_content, org_id=org_id, upload_id=upload_id)
         yield LoadedUpload(*found)

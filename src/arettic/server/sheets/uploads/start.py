@@ -92,7 +92,7 @@ async def _create(
 ) -> str | None:
     """Gives the reason for an approval that is needed, where the owner has not given it."""
     store, start = services.store, upload.setup.start
-    assert start, "it has begun"
+    assert start, "`_begin` has recorded the start"
     agent = await store.read(spending_agent, org_id, start.choices.agent_id)
     shown = int(upload.setup.quotes[start.extent]["max_charge"]["credits"])
     request = await upload.request(
@@ -103,7 +103,7 @@ async def _create(
         if answer["reason"] != consent.approves:
             return answer["reason"]
         approval_id = answer["approval_id"]
-        # Another owner may have decided it from their email. The next request goes by their word.
+        # Another owner may have decided it from their email. Their decision then stands.
         with suppress(Refusal):
             await store.write(
                 decide, approval_id=approval_id, org_id=org_id, approve=True, actor=consent.actor

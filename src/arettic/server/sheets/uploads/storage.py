@@ -1,6 +1,5 @@
 """Keeps uploads encrypted, for a day after their last change, and only so many for each org."""
 
-import base64
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,7 +9,7 @@ from sqlalchemy import select
 from arettic.server.clock import DAY
 from arettic.server.errors import Code, Refusal
 from arettic.server.ledger.transfers import lock_wallets
-from arettic.server.sheets.storage import FILE_PART_BYTES
+from arettic.server.sheets.file_parts import joined_parts, sealed_parts
 from arettic.server.sheets.tables import sheets
 from arettic.server.sheets.uploads.setup import Pilot, Preview, Setup
 from arettic.server.sheets.uploads.tables import (
@@ -42,9 +41,7 @@ def add_upload(tx: Tx, *, org_id: str, setup: Setup, content: bytes) -> str:
     sheet_uploads.insert(
         tx, [SheetUpload(upload_id, org_id, len(content), tx.now + KEPT_FOR, sealed_setup)]
     )
-    for number, start in enumerate(range(0, len(content), FILE_PART_BYTES)):
-        text = base64.b64encode(content[start : start + FILE_PART_BYTES]).decode()
-        sealed = tx.vault.seal(text, owner=f"{upload_id} file {number}")
+    for number, sealed in sealed_parts(tx.vault, upload_id, content):
         sheet_upload_parts.insert(tx, [SheetUploadPart(upload_id, number, sealed)])
     return upload_id
 
@@ -74,12 +71,9 @@ def stored_upload(tx: Tx, upload: SheetUpload) -> tuple[object, bytes]:
 
 
 def _content(tx: Tx, upload_id: str) -> bytes:
-    query = sheet_upload_parts.select(sheet_upload_parts.c.upload_id == upload_id)
-    texts = (
-        tx.vault.unseal(part.sealed_content, owner=f"{upload_id} file {part.number}") or ""
-        for part in sheet_upload_parts.all(tx, query.order_by(sheet_upload_parts.c.number))
-    )
-    return b"".join(map(base64.b64decode, texts))
+    parts = sheet_upload_parts.c
+    query = select(parts.sealed_content).where(parts.upload_id == upload_id).order_by(parts.number)
+    return joined_parts(tx.vault, upload_id, tx.execute(query).scalars())
 
 
 @contextmanager
@@ -125,7 +119,7 @@ def _find(tx: Tx, org_id: str, upload_id: str) -> tuple[SheetUpload, Setup]:
 
 
 def _opened(tx: Tx, upload: SheetUpload) -> Setup | None:
-    """A start is over once its sheet exists, even if the server stopped before it could say so."""
+    """The setup, with a start taken as done if its sheet exists, as it may be after a crash."""
     stored = tx.vault.unseal(upload.sealed_setup, owner=upload.id)
     if stored is None:
         return None

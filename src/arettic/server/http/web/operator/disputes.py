@@ -45,7 +45,7 @@ async def list_disputes(ctx: Operator) -> Response:
 
 @router.get("/{dispute_id}")
 async def show_dispute(ctx: Operator, dispute_id: str) -> Response:
-    return ctx.render("operator/dispute.html", **await ctx.store.read(_case, dispute_id))
+    return ctx.render("operator/dispute.html", **await ctx.store.read(_details, dispute_id))
 
 
 @router.post("/{dispute_id}")
@@ -79,7 +79,7 @@ def _decided(tx: Tx, paging: Paging) -> tuple[list[Dispute], str | None]:
     return disputes.of(rows), next_cursor
 
 
-def _case(tx: Tx, dispute_id: str) -> dict[str, Any]:
+def _details(tx: Tx, dispute_id: str) -> dict[str, Any]:
     dispute = find_dispute(tx, dispute_id, org_id=None)
     (purchase,) = purchases.all(tx, purchases.select(purchases.c.id == dispute.receipt_id))
     others = (

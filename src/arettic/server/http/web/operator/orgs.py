@@ -48,7 +48,7 @@ async def list_orgs(ctx: Operator) -> Response:
 
 @router.get("/{org_id}")
 async def show_org(ctx: Operator, org_id: str) -> Response:
-    return ctx.render("operator/org.html", **await ctx.store.read(_file_on, org_id))
+    return ctx.render("operator/org.html", **await ctx.store.read(_details, org_id))
 
 
 @router.post("/{org_id}/credit")
@@ -56,7 +56,7 @@ async def credit(ctx: Operator, org_id: str) -> Response:
     with ctx.trying():
         grant = ctx.parse(Grant)
         if not grant.confirmed:
-            about = await ctx.store.read(_file_on, org_id)
+            about = await ctx.store.read(_details, org_id)
             return ctx.render("operator/grant.html", grant=grant, **about)
         is_new = await ctx.store.write(_grant_once, org_id, grant, actor=ctx.actor)
         amount = f"{plural(grant.credits, 'credit')} ({usd(grant.credits)})"
@@ -123,7 +123,7 @@ def _wallets(tx: Tx, org_ids: list[str]) -> dict[str, Wallet]:
     return {wallet.org_id: wallet for wallet in found}
 
 
-def _file_on(tx: Tx, org_id: str) -> dict[str, Any]:
+def _details(tx: Tx, org_id: str) -> dict[str, Any]:
     changes, _ = list_changes(tx, Paging(cursor=None, limit=CHANGES_SHOWN), org_id=org_id)
     return {
         "org": get_org(tx, org_id),

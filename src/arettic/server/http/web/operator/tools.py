@@ -31,19 +31,19 @@ class CostForm(Request):
 
 @router.get("")
 async def list_tools(ctx: Operator) -> Response:
-    standings = await ctx.store.read(tool_statuses, await _catalog(ctx))
-    real = [one for one in standings.values() if not one.tool.spec.is_mock]
-    return ctx.render("operator/tools.html", standings=real, days=HEALTH_DAYS)
+    statuses = await ctx.store.read(tool_statuses, await _catalog(ctx))
+    real = [one for one in statuses.values() if not one.tool.spec.is_mock]
+    return ctx.render("operator/tools.html", statuses=real, days=HEALTH_DAYS)
 
 
 @router.get("/{tool_id}")
 async def show_tool(ctx: Operator, tool_id: str) -> Response:
     catalog = await _catalog(ctx)
     tool = catalog.get(tool_id)
-    standings = await ctx.store.read(tool_statuses, catalog)
+    statuses = await ctx.store.read(tool_statuses, catalog)
     return ctx.render(
         "operator/tool.html",
-        standing=standings[tool.id],
+        status=statuses[tool.id],
         relying=finders_relying_on(catalog, tool),
         days=HEALTH_DAYS,
     )

@@ -7,11 +7,7 @@ from arettic.server.disputes.open import NewDispute, open_dispute
 from arettic.server.disputes.read import list_disputes
 from arettic.server.errors import not_found
 from arettic.server.http.web.access import Member, Owner
-from arettic.server.http.web.owner.purchased_items import (
-    BoughtItem,
-    bought_items,
-    finished_purchase,
-)
+from arettic.server.http.web.owner.purchased_items import BoughtItem, bought_items, find_purchase
 from arettic.server.http.web.owner.receipts import ITEMS_A_PAGE
 from arettic.server.reports.subjects import attempt_subjects
 from arettic.server.store import Tx
@@ -48,7 +44,9 @@ async def dispute(ctx: Owner, receipt_id: str) -> Response:
 
 
 def _item(tx: Tx, org_id: str, receipt_id: str, index: int) -> BoughtItem:
-    purchase = finished_purchase(tx, org_id=org_id, receipt_id=receipt_id)
+    purchase = find_purchase(tx, org_id, receipt_id, called="receipt")
+    if purchase.finished_at is None:
+        raise not_found("receipt")
     for item in bought_items(tx, purchase, offset=index, limit=1):
         return item
     raise not_found("item")

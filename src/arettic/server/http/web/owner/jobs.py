@@ -8,8 +8,10 @@ from starlette.responses import Response
 from arettic.server.accounts.agent_names import agent_names
 from arettic.server.http.web.access import Member, Owner
 from arettic.server.http.web.owner.downloads import csv_file
-from arettic.server.http.web.owner.grid.of_job import find_job, job_csv, job_grid
+from arettic.server.http.web.owner.grid.job_csv import job_csv
+from arettic.server.http.web.owner.grid.of_job import job_grid
 from arettic.server.http.web.owner.grid.pages import GridQuery
+from arettic.server.http.web.owner.purchased_items import find_purchase
 from arettic.server.purchases.jobs.cancelled_items import cancelled_counts
 from arettic.server.purchases.jobs.owner_cancel import cancel_job_as_owner
 from arettic.server.purchases.jobs.views import ItemRange, get_job, list_jobs
@@ -37,7 +39,7 @@ async def show_job(ctx: Member, job_id: str) -> Response:
 
 @router.get("/{job_id}/results.csv")
 async def download_results(ctx: Member, job_id: str) -> Response:
-    job = await ctx.store.read(find_job, org_id=ctx.org_id, job_id=job_id)
+    job = await ctx.store.read(find_purchase, ctx.org_id, job_id, called="job")
     return csv_file(f"job-{job.id}.csv", job_csv(ctx.store, job))
 
 
@@ -53,7 +55,7 @@ async def cancel(ctx: Owner, job_id: str) -> Response:
 
 def _job_with_results(tx: Tx, org_id: str, job_id: str, query: GridQuery) -> dict[str, Any]:
     """They are read together, so that a job that is done shows no pending item."""
-    purchase = find_job(tx, org_id=org_id, job_id=job_id)
+    purchase = find_purchase(tx, org_id, job_id, called="job")
     return {
         "job": get_job(tx, org_id=org_id, agent_id=None, job_id=job_id, items=ItemRange(limit=1)),
         "purchase": purchase,

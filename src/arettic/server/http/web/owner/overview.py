@@ -35,13 +35,13 @@ class View(Request):
 
 @router.get("")
 async def overview(ctx: Member) -> Response:
-    standing = await ctx.store.read(_standing, ctx.org_id, ctx.parse(View))
-    response = ctx.render("owner/overview.html", **standing)
+    figures = await ctx.store.read(_figures, ctx.org_id, ctx.parse(View))
+    response = ctx.render("owner/overview.html", **figures)
     ctx.cookies.put(response, cookies.LAST_ORG, ctx.org_id, seconds=SESSION_LIFE // SECOND)
     return response
 
 
-def _standing(tx: Tx, org_id: str, view: View) -> dict[str, Any]:
+def _figures(tx: Tx, org_id: str, view: View) -> dict[str, Any]:
     today = as_datetime(tx.now).date()
     period = Period(since=today - timedelta(days=int(view.days) - 1), until=today)
     usage = get_usage(tx, org_id=org_id, period=period, label=view.label)

@@ -46,7 +46,7 @@ async def show_playground(ctx: Member) -> Response:
 async def buy(ctx: Owner) -> Response:
     with ctx.trying():
         buyer = await _buyer(ctx)
-        answer = await ctx.services.run_shielded(_buy_on_record(ctx, buyer, _request(ctx, buyer)))
+        answer = await ctx.services.run_shielded(_buy_and_log(ctx, buyer, _request(ctx, buyer)))
         run = seal_run(ctx, answer, is_test=buyer.mode == "test")
         return ctx.redirect(f"{ctx.path}?run={run}#answer")
     return await _page(ctx)
@@ -69,7 +69,7 @@ async def _buyer(ctx: OrgPageContext) -> AgentContext:
     return buyer
 
 
-async def _buy_on_record(
+async def _buy_and_log(
     ctx: OrgPageContext, buyer: AgentContext, request: ExecuteRequest
 ) -> ExecuteAnswer:
     """A receipt names only the agent, so the log says who pressed the button."""

@@ -22,10 +22,11 @@ class BoughtItem:
     is_disputable: bool
 
 
-def finished_purchase(tx: Tx, *, org_id: str, receipt_id: str) -> Purchase:
-    purchase = purchases.first(tx, purchases.c.id == receipt_id, purchases.c.org_id == org_id)
-    if purchase is None or purchase.finished_at is None:
-        raise not_found("receipt")
+def find_purchase(tx: Tx, org_id: str, purchase_id: str, *, called: str) -> Purchase:
+    """`called` is what the page calls it, for the refusal."""
+    purchase = purchases.first(tx, purchases.c.id == purchase_id, purchases.c.org_id == org_id)
+    if purchase is None:
+        raise not_found(called)
     return purchase
 
 
@@ -39,14 +40,17 @@ def bought_items(tx: Tx, purchase: Purchase, *, offset: int, limit: int) -> list
         last, dispute = of_item[-1], disputed.get(response["index"])
         is_open = last.charged > 0 and tx.now < (last.settled_at or 0) + WINDOW
         items.append(
-            BoughtItem(response, _input(tx, of_item), of_item, dispute, is_open and not dispute)
+            BoughtItem(
+                response, stored_input(tx, of_item), of_item, dispute, is_open and not dispute
+            )
         )
     return items
 
 
-def _input(tx: Tx, of_item: list[Attempt]) -> Json | None:
+def stored_input(tx: Tx, of_item: list[Attempt]) -> Json | None:
     for attempt in of_item:
-        if attempt.sealed_input and tx.now < (attempt.keep_until or 0):
-            request: Json | None = tx.vault.unseal(attempt.sealed_input, owner=attempt.id)
-            return request
+        is_kept = attempt.state != "ended" or tx.now < (attempt.keep_until or 0)
+        if attempt.sealed_input and is_kept:
+            input: Json | None = tx.vault.unseal(attempt.sealed_input, owner=attempt.id)
+            return input
     return None

@@ -9,10 +9,10 @@ from arettic.server.accounts.agent_names import agent_names
 from arettic.server.http.responses import json_response
 from arettic.server.http.web.access import Member
 from arettic.server.http.web.owner.downloads import as_file, csv_file
-from arettic.server.http.web.owner.purchased_items import bought_items, finished_purchase
+from arettic.server.http.web.owner.purchased_items import bought_items, find_purchase
 from arettic.server.http.web.owner.receipt_list import ReceiptList, list_receipts
 from arettic.server.purchases.jobs.views import ItemRange
-from arettic.server.purchases.tables import purchases
+from arettic.server.purchases.tables import Purchase
 from arettic.server.receipts.read import get_receipt
 from arettic.server.reports.names import names_of
 from arettic.server.reports.receipt_lines import receipt_lines
@@ -52,10 +52,11 @@ async def export(ctx: Member) -> Response:
 
 @router.get("/receipts/{receipt_id}")
 async def show_receipt(ctx: Member, receipt_id: str) -> Response:
-    if await ctx.store.read(_is_under_way, ctx.org_id, receipt_id):
+    purchase = await ctx.store.read(find_purchase, ctx.org_id, receipt_id, called="receipt")
+    if purchase.finished_at is None:
         return ctx.redirect(f"{ctx.home}/jobs/{receipt_id}")
     shown = ctx.parse(ItemRange, limit=ITEMS_A_PAGE)
-    found = await ctx.store.read(_in_full, ctx.org_id, receipt_id, shown)
+    found = await ctx.store.read(_in_full, purchase, shown)
     return ctx.render("owner/receipt.html", **found, shown=shown)
 
 
@@ -66,15 +67,10 @@ async def download(ctx: Member, receipt_id: str) -> Response:
     return as_file(f"receipt-{receipt['receipt_id']}.json", json_response(receipt))
 
 
-def _is_under_way(tx: Tx, org_id: str, purchase_id: str) -> bool:
-    purchase = purchases.first(tx, purchases.c.id == purchase_id, purchases.c.org_id == org_id)
-    return purchase is not None and purchase.finished_at is None
-
-
-def _in_full(tx: Tx, org_id: str, receipt_id: str, shown: ItemRange) -> dict[str, Any]:
-    purchase = finished_purchase(tx, org_id=org_id, receipt_id=receipt_id)
+def _in_full(tx: Tx, purchase: Purchase, shown: ItemRange) -> dict[str, Any]:
+    org_id = purchase.org_id
     return {
-        "receipt": get_receipt(tx, org_id=org_id, receipt_id=receipt_id),
+        "receipt": get_receipt(tx, org_id=org_id, receipt_id=purchase.id),
         "purchase": purchase,
         "items": bought_items(tx, purchase, offset=shown.offset, limit=shown.limit),
         "line": receipt_lines(tx, [purchase.id])[0],

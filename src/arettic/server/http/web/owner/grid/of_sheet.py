@@ -4,10 +4,10 @@ from arettic.rules import TASK_TYPES
 from arettic.server.http.web.owner.grid.pages import Grid, GridQuery, disputes_on, page_of
 from arettic.server.http.web.owner.grid.rows import Cell, GridRow, Source
 from arettic.server.sheets import storage
-from arettic.server.sheets.added_columns import FIELDS_OF
+from arettic.server.sheets.added_columns import fields_asked_for, shown_values
 from arettic.server.sheets.goal import Goal, Plan
 from arettic.server.sheets.graph import FIELDS
-from arettic.server.sheets.row import Row, values_of
+from arettic.server.sheets.row import Row
 from arettic.server.sheets.tables import Sheet
 from arettic.server.sheets.views import find_sheet, reason_of
 from arettic.server.store import Tx
@@ -32,16 +32,14 @@ def _columns(plan: Plan) -> dict[str, str]:
     if goal.task:
         fields = [*read, *TASK_TYPES[goal.task].result_fields]
     else:
-        asked = {"domain", *(("full_name", "title") if goal.role else ())}
-        asked.update(field for want in goal.want for field in FIELDS_OF[want])
-        asked.update(condition.subject.field or "" for condition in goal.conditions)
+        asked = fields_asked_for(goal) | set(("full_name", "title") if goal.role else ())
         shown = (asked | read.keys()) - {*LONG_FIELDS}
         fields = [field for field in FIELDS if field in shown]
     return {field: FIELDS.get(field, field.replace("_", " ").capitalize()) for field in fields}
 
 
 def _row(sheet: Sheet, goal: Goal, row: Row, columns: dict[str, str]) -> GridRow:
-    values = values_of(row)
+    values = shown_values(row)
     sources = {
         task: Source(
             a.tool_id, 0 if sheet.is_test else a.charged, a.receipt_id, a.item_index, a.reused
@@ -53,10 +51,6 @@ def _row(sheet: Sheet, goal: Goal, row: Row, columns: dict[str, str]) -> GridRow
         field: Cell(value, sources.get(values.tasks.get(field, "")))
         for field, value in values.by_field.items()
     }
-    if "employee_range" in cells:
-        cells.setdefault("employee_count", cells["employee_range"])
-    if status := cells.get("email_status"):
-        cells["email_status"] = Cell(status.value.replace("_", "-"), status.source)
     if goal.task and (answer := row.answers.get(goal.task)):
         for field, value in (answer.result or {}).items():
             cells[field] = Cell(value, sources.get(goal.task))

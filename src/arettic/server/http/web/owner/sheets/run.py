@@ -12,7 +12,7 @@ from arettic.server.http.web.access import Member, Owner
 from arettic.server.http.web.owner.grid.pages import GridQuery
 from arettic.server.http.web.owner.sheets import wants_form
 from arettic.server.http.web.owner.sheets.results import read_results
-from arettic.server.http.web.owner.sheets.steps import Step, go_to, setup_of, step_in_its_place
+from arettic.server.http.web.owner.sheets.steps import Step, go_to, redirect_from, setup_of
 from arettic.server.ledger.balance import get_wallet, org_balance
 from arettic.server.sheets.uploads.quotes import choose, last_pilot, quoted_setup
 from arettic.server.sheets.uploads.setup import PILOT_ROWS, Extent
@@ -21,7 +21,7 @@ from arettic.server.sheets.uploads.start import Consent, start_upload
 router = APIRouter(prefix="/sheets/uploads/{upload_id}")
 
 
-class Pressed(Request):
+class RunForm(Request):
     extent: Extent
     revision: int
     approves: Identifier | None = None
@@ -30,7 +30,7 @@ class Pressed(Request):
 @router.get("/wants")
 async def show_wants(ctx: Owner, upload_id: str) -> Response:
     setup = await setup_of(ctx, upload_id)
-    return step_in_its_place(ctx, upload_id, setup, Step.wants) or ctx.render(
+    return redirect_from(ctx, upload_id, setup, Step.wants) or ctx.render(
         "owner/sheets/wants.html",
         upload_id=upload_id,
         setup=setup,
@@ -46,7 +46,7 @@ async def show_wants(ctx: Owner, upload_id: str) -> Response:
 @router.post("/wants")
 async def choose_wants(ctx: Owner, upload_id: str) -> Response:
     setup = await setup_of(ctx, upload_id)
-    if elsewhere := step_in_its_place(ctx, upload_id, setup, Step.wants):
+    if elsewhere := redirect_from(ctx, upload_id, setup, Step.wants):
         return elsewhere
     with ctx.trying():
         await choose(
@@ -74,7 +74,7 @@ async def show_price(ctx: Member, upload_id: str) -> Response:
         results = await read(read_results, ctx.org_id, setup.pilot_id, ctx.parse(GridQuery))
     with ctx.trying():
         setup = await quoted_setup(ctx.services, org_id=ctx.org_id, upload_id=upload_id)
-    return step_in_its_place(ctx, upload_id, setup, Step.run) or ctx.render(
+    return redirect_from(ctx, upload_id, setup, Step.run) or ctx.render(
         "owner/sheets/run.html",
         upload_id=upload_id,
         setup=setup,
@@ -90,8 +90,8 @@ async def show_price(ctx: Member, upload_id: str) -> Response:
 async def run(ctx: Owner, upload_id: str) -> Response:
     await setup_of(ctx, upload_id)
     with ctx.trying():
-        pressed = ctx.parse(Pressed)
-        consent = Consent(ctx.actor, pressed.extent, pressed.revision, pressed.approves)
+        form = ctx.parse(RunForm)
+        consent = Consent(ctx.actor, form.extent, form.revision, form.approves)
         await ctx.services.run_shielded(
             start_upload(ctx.services, org_id=ctx.org_id, upload_id=upload_id, consent=consent)
         )

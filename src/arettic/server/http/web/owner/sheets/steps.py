@@ -26,7 +26,7 @@ def go_to(ctx: OrgPageContext, upload_id: str, step: Step) -> Response:
     return ctx.redirect(f"{ctx.home}/sheets/uploads/{upload_id}{step}")
 
 
-def step_in_its_place(
+def redirect_from(
     ctx: OrgPageContext, upload_id: str, setup: Setup, wanted: Step
 ) -> Response | None:
     """Leads to the sheet if the file has been run, or to an earlier step that is still open."""

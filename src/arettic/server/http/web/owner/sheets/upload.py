@@ -11,12 +11,12 @@ from arettic.server.errors import Code, Refusal
 from arettic.server.http.web.access import Owner
 from arettic.server.http.web.context import OrgPageContext
 from arettic.server.http.web.owner.sheets.results import sheets_page
-from arettic.server.http.web.owner.sheets.steps import Step, go_to, setup_of, step_in_its_place
-from arettic.server.sheets.file_work import in_turn
-from arettic.server.sheets.graph import FIELDS
+from arettic.server.http.web.owner.sheets.steps import Step, go_to, redirect_from, setup_of
+from arettic.server.sheets.file_work import in_turn, turn
+from arettic.server.sheets.graph import FIELDS, READABLE_FIELDS
 from arettic.server.sheets.uploads import storage
-from arettic.server.sheets.uploads.preview import READABLE_FIELDS, preview_of
-from arettic.server.sheets.uploads.requests import loaded, turn_to_hold_a_file
+from arettic.server.sheets.uploads.preview import preview_of
+from arettic.server.sheets.uploads.requests import loaded
 from arettic.server.sheets.uploads.setup import Preview, Setup
 from arettic.server.store import Tx
 
@@ -42,7 +42,7 @@ router = APIRouter(prefix="/sheets/uploads")
 async def upload(ctx: Owner) -> Response:
     services = ctx.services
     with ctx.trying():
-        async with ctx.request.form() as form, turn_to_hold_a_file(services, ctx.org_id):
+        async with ctx.request.form() as form, turn(services, ctx.org_id, "uploads"):
             file = form.get("file")
             if not (isinstance(file, UploadFile) and file.filename):
                 raise Refusal(Code.invalid_input, "Choose a CSV or Excel file first.")
@@ -58,7 +58,7 @@ async def upload(ctx: Owner) -> Response:
 @router.get("/{upload_id}/columns")
 async def show_columns(ctx: Owner, upload_id: str) -> Response:
     setup = await setup_of(ctx, upload_id)
-    if elsewhere := step_in_its_place(ctx, upload_id, setup, Step.columns):
+    if elsewhere := redirect_from(ctx, upload_id, setup, Step.columns):
         return elsewhere
     suggested = {field: found[0] for field, found in setup.preview.suggested.items()}
     chosen = suggested if setup.columns is None else setup.columns

@@ -9,9 +9,9 @@ from arettic.server.http.web.context import OrgPageContext
 from arettic.server.http.web.owner.amounts import typed_credits
 from arettic.server.sheets.conditions import SPELLINGS
 from arettic.server.sheets.goal import Goal, Want
-from arettic.server.sheets.graph import COMPANY_FIELDS, FIELDS, GRAPH
+from arettic.server.sheets.graph import COMPANY_FIELDS, FIELDS, GRAPH, READABLE_FIELDS
 from arettic.server.sheets.planner import can_start
-from arettic.server.sheets.uploads.preview import READABLE_FIELDS, distinct_headers, named_columns
+from arettic.server.sheets.uploads.preview import distinct_headers, named_columns
 from arettic.server.sheets.uploads.setup import Choices, Setup
 
 # With three fields each, these keep the form within the fields that any form may have.

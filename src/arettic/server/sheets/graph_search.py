@@ -1,4 +1,4 @@
-"""Ways through the graph. These see only which fields a row has, so rows alike share one answer."""
+"""Searches the task graph. It sees only which fields a row has, so its answers can be cached."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -64,7 +64,7 @@ def likely_tasks(shape: Shape) -> tuple[str, ...]:
 
 @lru_cache(SHAPES_CACHED)
 def possible_tasks(shape: Shape) -> frozenset[str]:
-    """All that may be bought, whether each result is full, bare or missing."""
+    """Every task that may be bought, whether a result has all fields, the fewest, or is a miss."""
     task = next_task(shape)
     if task is None:
         return frozenset()

@@ -21,7 +21,7 @@ _FIELD = re.compile(r"^(where)\[\d+\]|^(accept_catch_all|max_spend|limit|label)(
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class Options:
     want: Sequence[str]
     role: str | None
     people: int | None
@@ -33,7 +33,7 @@ class Order:
 
     @property
     def wants(self) -> list[str]:
-        """In one order however they were typed, so that the same wish is the same request."""
+        """In one order however they were typed, so that the same wants make the same request."""
         return sorted(set(re.findall(r"[^\s,;]+", " ".join(self.want).lower())))
 
     def problem(self) -> tuple[str, str] | None:

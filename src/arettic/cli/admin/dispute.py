@@ -1,28 +1,11 @@
-"""`arettic admin approval` and `arettic admin dispute`."""
+"""`arettic admin dispute`."""
 
 import json
-from typing import Annotated
 
-import typer
-
-from arettic.cli.admin.context import AnId, transaction
-from arettic.cli.groups import admin_approval, admin_dispute
+from arettic.cli.admin.context import AnId, Note, transaction
+from arettic.cli.groups import admin_dispute
 from arettic.cli.output import AsJson, report
 from arettic.cli.terminal import amount
-
-Note = Annotated[str, typer.Option(help="A few words for whoever asked.")]
-
-
-@admin_approval.command()
-def approve(approval_id: AnId, note: Note = "", as_json: AsJson = False) -> None:
-    """Approve a purchase. The agent then sends it again with the approval's id."""
-    _decide_approval(approval_id, approve=True, note=note, as_json=as_json)
-
-
-@admin_approval.command("reject")
-def reject_approval(approval_id: AnId, note: Note = "", as_json: AsJson = False) -> None:
-    """Turn a purchase down."""
-    _decide_approval(approval_id, approve=False, note=note, as_json=as_json)
 
 
 @admin_dispute.command("list")
@@ -55,31 +38,16 @@ def show(dispute_id: AnId, as_json: AsJson = False) -> None:
 @admin_dispute.command()
 def uphold(dispute_id: AnId, note: Note = "", as_json: AsJson = False) -> None:
     """Refund the disputed item."""
-    _decide_dispute(dispute_id, uphold=True, note=note, as_json=as_json)
+    _decide(dispute_id, uphold=True, note=note, as_json=as_json)
 
 
-@admin_dispute.command("reject")
-def reject_dispute(dispute_id: AnId, note: Note = "", as_json: AsJson = False) -> None:
+@admin_dispute.command()
+def reject(dispute_id: AnId, note: Note = "", as_json: AsJson = False) -> None:
     """Let the charge stand."""
-    _decide_dispute(dispute_id, uphold=False, note=note, as_json=as_json)
+    _decide(dispute_id, uphold=False, note=note, as_json=as_json)
 
 
-def _decide_approval(approval_id: str, *, approve: bool, note: str, as_json: bool) -> None:
-    from arettic.server.accounts.audit_log import OPERATOR
-    from arettic.server.approvals.decide import decide
-    from arettic.server.approvals.read import view
-    from arettic.server.fields import ANote, parse
-
-    with transaction(as_json=as_json) as tx:
-        note = parse(ANote, {"note": note}).note
-        approval = decide(
-            tx, approval_id=approval_id, org_id=None, approve=approve, note=note, actor=OPERATOR
-        )
-        decided = view(tx, approval)
-    report(decided, f"The purchase is {approval.state}.", as_json=as_json)
-
-
-def _decide_dispute(dispute_id: str, *, uphold: bool, note: str, as_json: bool) -> None:
+def _decide(dispute_id: str, *, uphold: bool, note: str, as_json: bool) -> None:
     from arettic.server.accounts.audit_log import OPERATOR
     from arettic.server.disputes.decide import decide
     from arettic.server.fields import ANote, parse

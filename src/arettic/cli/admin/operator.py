@@ -20,15 +20,10 @@ def remove_operator(email: str, as_json: AsJson = False) -> None:
 def _set_operator(email: str, *, is_operator: bool, as_json: bool) -> None:
     from arettic.server.accounts.audit_log import OPERATOR
     from arettic.server.accounts.people import set_operator
+    from arettic.server.fields import AnEmail, parse
 
     with transaction(as_json=as_json) as tx:
-        email = _cleaned(email)
+        email = parse(AnEmail, {"email": email}).email
         set_operator(tx, email=email, is_operator=is_operator, actor=OPERATOR)
     sentence = f"{email} is {'an' if is_operator else 'not an'} operator."
     report({"email": email, "operator": is_operator}, sentence, as_json=as_json)
-
-
-def _cleaned(email: str) -> str:
-    from arettic.server.fields import AnEmail, parse
-
-    return parse(AnEmail, {"email": email}).email

@@ -57,8 +57,8 @@ generate: .venv/.dev clients/js/node_modules/.package-lock.json  ## The SDKs' ty
 conformance: .venv/.dev  ## The MCP conformance suite. Needs Node 22.
 	$(BIN)/python -m tests.server.http.mcp.conformance
 
-model: .venv/.dev  ## The model of the ledger, run long.
-	$(BIN)/pytest tests/model --hypothesis-profile long --timeout 0
+model: .venv/.dev  ## The model of the ledger, run long. ARGS=--help lists the options.
+	$(BIN)/python -m tests.model $(ARGS)
 
 planted-bugs: .venv/.dev  ## Plant money bugs in a copy of the source, and see each caught.
 	$(BIN)/python -m tests.model.planted_bugs

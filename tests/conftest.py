@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import Phase, settings
+from hypothesis import settings
 
 from arettic.cli import GC_THRESHOLD
 from tests import loopback
@@ -15,11 +15,8 @@ loopback.install()
 gc.set_threshold(GC_THRESHOLD)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-# For the model of the ledger: `long` tries new sequences each time, and `hunt` stops at a failure.
+# This one tries more examples, and new ones each time.
 settings.register_profile("long", deadline=None, database=None, max_examples=1000)
-settings.register_profile(
-    "hunt", settings.get_profile("long"), derandomize=True, phases=[Phase.generate]
-)
 settings.load_profile("seeded")
 
 # Nothing of the developer's own set-up may reach a test.

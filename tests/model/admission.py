@@ -21,7 +21,8 @@ class Refused:
 
 @dataclass(frozen=True)
 class Replayed:
-    purchase: Purchase
+    # A purchase or a sheet.
+    earlier: object
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ def admit(ledger, order):
         return Refused(codes)
 
     is_over_budget = not agent.can_afford(amount, month=ledger.month, at=ledger.now)
-    if approval is None and (is_over_budget or amount > agent.threshold):
-        return _ask(ledger, order, offer, amount)
+    if not (approval or order.sheet) and (is_over_budget or amount > agent.threshold):
+        return ask_owners(ledger, order, offer.tool_id, amount)
     if approval and approval.state == "pending":
         return Quoted(amount, needs_approval=True) if order.dry_run else approval
     if ledger.is_over_quota(agent.org, offer, len(to_buy)):
@@ -82,7 +83,7 @@ def _terms(ledger, order, count):
 
     cap = offer.price if order.max_price is None else order.max_price // max(count, 1)
     others = ledger.stand_ins(order.agent, order.task_type, cap=cap)
-    if offer.tool_id in ledger.paused and others:
+    if ledger.is_paused(org, offer) and others:
         offer = others[0]
     unasked = [other.price for other in others if other.price * count <= order.agent.threshold]
     return offer, offer.price if offer.is_per_call else max([offer.price, *unasked])
@@ -97,15 +98,20 @@ def _best(ledger, order):
 
 def _objections(ledger, order, offer, amount):
     agent = order.agent
-    items_today = agent.items_asked[ledger.now // DAY] + len(order.lookups)
+    items_today = agent.items_asked[ledger.now // DAY] + order.new_items
     applies = {
         "unauthenticated": agent.is_stopped(ledger.now),
         "forbidden": not all(map(agent.allows, {order.tool_id or offer.tool_id, offer.tool_id})),
-        "rate_limited": items_today > agent.daily_items,
+        "rate_limited": order.new_items and items_today > agent.daily_items,
         "invalid_input": not order.skip_invalid and not all(one.is_valid for one in order.lookups),
-        "tool_paused": offer.tool_id in ledger.paused,
+        "tool_paused": ledger.is_paused(agent.org, offer),
         "price_above_max": order.max_price is not None and amount > order.max_price,
     }
+    if sheet := order.sheet:
+        fits_budget = agent.can_afford(amount, month=ledger.month, at=ledger.now)
+        applies["over_budget"] = not (fits_budget or sheet.may_pass_budget)
+        applies["price_above_max"] |= amount > sheet.left
+        applies["approval_mismatch"] = order.is_withdrawn
     codes = {code for code in applies if applies[code]} | ledger.shortfalls(order.agent.org, amount)
     if approval := order.approval:
         request = approval.order
@@ -120,24 +126,25 @@ def _objections(ledger, order, offer, amount):
     return codes
 
 
-def _ask(ledger, order, offer, amount):
-    own = [one for one in ledger.approvals if one.order.agent is order.agent]
-    statuses = [one.status(ledger.now) for one in own]
+def ask_owners(ledger, order, tool_id, amount):
+    """For a purchase or a sheet."""
+    agent, now = order.agent, ledger.now
+    own = [one for one in ledger.approvals if one.order.agent is agent]
+    still_open = [one for one in own if one.status(now) in ("pending", "approved")]
     same = [
         one
-        for one, status in zip(own, statuses, strict=True)
-        if status in ("pending", "approved")
-        if (one.order.identity, one.tool_id, one.amount) == (order.identity, offer.tool_id, amount)
+        for one in still_open
+        if (one.order.identity, one.tool_id, one.amount) == (order.identity, tool_id, amount)
     ]
-    if not same and statuses.count("pending") >= MAX_PENDING_APPROVALS:
-        asked = sum(one.amount for one in own if one.status(ledger.now) in ("pending", "approved"))
-        fits = order.agent.can_afford(asked + amount, month=ledger.month, at=ledger.now)
-        return Refused({"rate_limited" if fits else "over_budget"})
+    in_all = amount + sum(one.amount for one in still_open)
+    is_over_budget = not agent.can_afford(in_all, month=ledger.month, at=now)
+    if not same and sum(one.state == "pending" for one in still_open) >= MAX_PENDING_APPROVALS:
+        return Refused({"over_budget" if is_over_budget else "rate_limited"})
     if order.dry_run:
         return Quoted(amount, needs_approval=True)
     if same:
         return same[0]
-    ledger.approvals.append(Approval(order, offer.tool_id, amount, ledger.now))
+    ledger.approvals.append(Approval(order, tool_id, amount, now, is_over_budget))
     return ledger.approvals[-1]
 
 
@@ -145,7 +152,7 @@ def _accept(ledger, order, offer, to_buy, ceiling):
     amount = offer.price * len(to_buy)
     purchase = Purchase(order, amount, ceiling, ledger.month, ledger.now, worked_at=ledger.now)
     ledger.hold(purchase, offer, len(to_buy))
-    order.agent.items_asked[ledger.now // DAY] += len(order.lookups)
+    order.agent.items_asked[ledger.now // DAY] += order.new_items
     if order.approval:
         order.approval.state = "used"
     for index, lookup in enumerate(order.lookups):

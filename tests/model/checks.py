@@ -6,6 +6,7 @@ from arettic.server.ledger.balance import get_balance
 from arettic.server.receipts.read import get_receipt
 from tests.model.admission import Quoted, Refused, Replayed
 from tests.model.ledger import DAY, Approval
+from tests.model.sheet_admission import Sheet
 from tests.support.api_clients import credits
 
 
@@ -48,10 +49,17 @@ def check_answer(ledger, expected, answer):
     if isinstance(expected, Quoted):
         assert Quoted(credits(answer["max_charge"]), answer["approval_required"]) == expected
     elif isinstance(expected, Approval):
-        assert (answer["approval_id"], credits(answer["amount"])) == (expected.id, expected.amount)
+        told = answer["approval_id"], credits(answer["amount"]), answer["reason"] == "over_budget"
+        assert told == (expected.id, expected.amount, expected.is_over_budget), "a wrong approval"
     elif isinstance(expected, Replayed):
         assert answer["replayed"]
-        check_delivery(ledger, expected.purchase, answer)
+        if isinstance(expected.earlier, Sheet):
+            assert answer["sheet_id"] == expected.earlier.id
+        else:
+            check_delivery(ledger, expected.earlier, answer)
+    elif isinstance(expected, Sheet):
+        told = answer["sheet_id"], credits(answer["max_charge"])
+        assert told == (expected.id, expected.max_charge), "a sheet's quote is wrong"
     elif expected.order.is_job:
         assert answer["job_id"] == expected.id
         assert expected.amount <= credits(answer["max_charge"])

@@ -19,7 +19,7 @@ COST = 3
 PROVIDER_DAILY_ITEMS = 40
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Org:
     id: str
     plan: str
@@ -36,6 +36,9 @@ class Org:
     # By day and vendor.
     items_sent: Counter = field(default_factory=Counter)
 
+    def __repr__(self):
+        return f"<org {self.id[-4:]} on {self.plan}>"
+
     @property
     def is_frozen(self):
         return bool(self.freezes) or self.paid < 0
@@ -45,7 +48,7 @@ class Org:
         self.topped_up = True
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Agent:
     id: str
     org: Org
@@ -60,6 +63,13 @@ class Agent:
     # By month, and by the number of the day.
     spent: Counter = field(default_factory=Counter)
     items_asked: Counter = field(default_factory=Counter)
+
+    def __repr__(self):
+        return f"<agent {self.id[-4:]} of {self.org}>"
+
+    def _repr_pretty_(self, printer, _is_cycle):
+        """Hypothesis would print every field, for every order in a failing sequence."""
+        printer.text(repr(self))
 
     def is_stopped(self, now):
         return self.is_revoked or now >= self.expires_at
@@ -86,6 +96,8 @@ class Approval:
     tool_id: str
     amount: int
     asked_at: int
+    # With the agent's other open approvals, it would pass a budget.
+    is_over_budget: bool
     state: str = "pending"
     id: str | None = None
 
@@ -109,6 +121,15 @@ class Order:
     as_job: bool = False
     dry_run: bool = False
     approval: Approval | None = None
+    # The sheet that it is a purchase of, and whether another of its tools has had the inputs.
+    sheet: object = field(default=None, repr=False)
+    is_fallback: bool = False
+    # Its sheet no longer wants it.
+    is_withdrawn: bool = False
+
+    @property
+    def new_items(self):
+        return 0 if self.is_fallback else len(self.lookups)
 
     @property
     def task_type(self):
@@ -143,6 +164,7 @@ class Attempt:
     not_before: int = 0
     # Whether its tool is one of those that the item has tried.
     counts_as_tried: bool = True
+    is_erased: bool = False
 
 
 @dataclass(eq=False)
@@ -190,11 +212,20 @@ class Ledger:
     now: int
     prices: dict
     paused: set = field(default_factory=set)
+    # The accounts that cannot be used for now: a vendor, with an org or None for the operator.
+    stopped_accounts: set = field(default_factory=set)
     # The problem that a vendor answers with in this step, whatever it was asked.
     trouble: str | None = None
     opted_out: set = field(default_factory=set)
     purchases: list = field(default_factory=list)
     approvals: list = field(default_factory=list)
+    sheets: list = field(default_factory=list)
+    # The org and the address that an erasure is under way for.
+    erasing: tuple | None = None
+    # The orgs that were frozen when this step began.
+    were_frozen: set = field(default_factory=set)
+    # Counts what cannot be read from the records afterwards.
+    happened: Counter = field(default_factory=Counter)
 
     @property
     def month(self):
@@ -209,9 +240,21 @@ class Ledger:
         price = math.ceil(self.prices[tool_id] * multiplier / MULTIPLIERS["payg"])
         return Offer(price, tool_id, is_per_call=False)
 
+    def has_stopped_account(self, org, offer):
+        owner = org if offer.is_own_key else None
+        return (vendor_of(offer.tool_id), owner) in self.stopped_accounts
+
+    def is_paused(self, org, offer):
+        return offer.tool_id in self.paused or self.has_stopped_account(org, offer)
+
+    def can_use(self, agent, tool_id):
+        offer = self.offer(agent.org, tool_id)
+        return agent.allows(tool_id) and not self.is_paused(agent.org, offer)
+
     def offers(self, org, task_type):
         """Of the tools that are not paused. No tool has a score, so the cheapest is the best."""
-        offers = [self.offer(org, tool) for tool in TOOLS[task_type] if tool not in self.paused]
+        offers = [self.offer(org, tool) for tool in TOOLS[task_type]]
+        offers = [offer for offer in offers if not self.is_paused(org, offer)]
         return sorted(offers, key=lambda offer: (offer.price, offer.tool_id))
 
     def offers_to(self, agent, task_type):
@@ -263,7 +306,7 @@ class Ledger:
 
     def may_show(self, attempt):
         is_stored = self.now < attempt.ended_at + WEEK or attempt.dispute == "open"
-        return is_stored and attempt.lookup.subject not in self.opted_out
+        return is_stored and not attempt.is_erased and attempt.lookup.subject not in self.opted_out
 
     def hold(self, purchase, offer, items):
         org, credits = purchase.org, offer.price * items
@@ -282,7 +325,8 @@ class Ledger:
             if not attempt.offer.is_own_key:
                 purchase.org.items_sent[self.now // DAY, vendor_of(attempt.offer.tool_id)] -= 1
             is_first = any(attempt is one for (_, n), one in purchase.attempts.items() if n == 1)
-            purchase.order.agent.items_asked[self.now // DAY] -= item_ends and is_first
+            is_whole = item_ends and is_first and not purchase.order.is_fallback
+            purchase.order.agent.items_asked[self.now // DAY] -= is_whole
 
     def end(self, purchase, attempt, status, reason=None, *, charge=0):
         """Trial credits are captured first, so paid ones are released first."""

@@ -12,10 +12,12 @@ from arettic.server.clock import timestamp
 from arettic.server.disputes import decide as disputes
 from arettic.server.disputes.open import NewDispute, open_dispute
 from arettic.server.ledger import funding
+from arettic.server.privacy.erase import erase_for_org
+from arettic.server.providers.context import OPERATOR
 from arettic.server.store import new_id
 from arettic.server.topups.events import Event, apply_event
 from arettic.server.topups.tables import TopUp, topups
-from arettic.server.vendor_accounts import keys
+from arettic.server.vendor_accounts import health, keys
 from tests.model.ledger import DAY, WEEK, Org
 from tests.model.lookups import VERIFIER, vendor_of
 from tests.model.world import ACTOR, as_setting
@@ -124,20 +126,20 @@ def toggle_freeze(world, org):
 
 def set_price(world, tool_id, credits):
     tool = world.services.catalog.get(tool_id)
-    if world.write(manage.set_price, tool, manage.NewPrice(credits=credits), actor=ACTOR):
+    if world.change_catalog(manage.set_price, tool, manage.NewPrice(credits=credits), actor=ACTOR):
         world.ledger.prices[tool_id] = credits
 
 
 def toggle_pause(world, tool_id):
     is_paused = tool_id in world.ledger.paused
     function, fields = (manage.resume, {}) if is_paused else (manage.pause, {"by": "operator"})
-    if world.write(function, world.services.catalog.get(tool_id), actor=ACTOR, **fields):
+    if world.change_catalog(function, world.services.catalog.get(tool_id), actor=ACTOR, **fields):
         world.ledger.paused ^= {tool_id}
 
 
 def charge_per_call(world, org, tool_id):
     row = PerCallPricing(org.id, tool_id, world.ledger.now, world.ledger.now)
-    if tool_id not in org.per_call_tools and world.write(per_call_pricing.insert, [row]):
+    if tool_id not in org.per_call_tools and world.change_catalog(per_call_pricing.insert, [row]):
         org.per_call_tools.add(tool_id)
 
 
@@ -146,8 +148,36 @@ def bring_key(world, org, vendor):
     if vendor == "hunter" and vendor_of(VERIFIER) not in org.own_keys:
         vendor = vendor_of(VERIFIER)
     new, fields = keys.NewKey(api_key=f"own-{vendor}"), {"vendor": vendor, "owner": org.id}
-    if vendor not in org.own_keys and world.write(keys.set_key, new, actor=ACTOR, **fields):
+    if vendor not in org.own_keys and world.change_catalog(
+        keys.set_key, new, actor=ACTOR, **fields
+    ):
         org.own_keys.add(vendor)
+
+
+def set_account_state(world, vendor, org, state):
+    """As a call or a probe would have found it. With no org, the account is the operator's."""
+    account = world.services.catalog.accounts.get(vendor, org.id if org else OPERATOR)
+    if world.change_catalog(health.record_finding, account, health.Finding(state)):
+        stopped = world.ledger.stopped_accounts
+        (stopped.discard if state == "ok" else stopped.add)((vendor, org))
+
+
+def erase(world, org, email):
+    """An erasure that a fault cuts short is run again, as its owner would."""
+    ledger, who = world.ledger, opt_outs.Someone(email=email)
+    ledger.erasing, is_done = (org, email), False
+    for sheet in (one for one in ledger.sheets if one.order.agent.org is org):
+        sheet.erased |= {lookup for lookup in sheet.order.lookups if lookup.subject == email}
+    for purchase in (one for one in ledger.purchases if one.org is org):
+        for attempt in purchase.attempts.values():
+            attempt.is_erased |= attempt.lookup.subject == email
+    while not is_done:
+        is_done = world.run(erase_for_org(world.services, org_id=org.id, who=who, actor=ACTOR))
+        world.compare()
+    ledger.erasing = None
+    for purchase in ledger.purchases:
+        is_left = any(one.is_erased and one.state != "ended" for one in purchase.attempts.values())
+        assert not is_left, "an erased item is still to be bought"
 
 
 def opt_out(world, email):

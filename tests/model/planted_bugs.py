@@ -1,6 +1,7 @@
 """Plants money bugs in a copy of the source, one at a time, and has the model hunt each.
 
 None of them unbalances the ledger, so the server's own constraints let them all through.
+Words on the command line choose the bugs that have them in their names.
 """
 
 import os
@@ -10,12 +11,12 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from xml.etree import ElementTree
 
 from tests.support.paths import ROOT
 
 SOURCE = ROOT / "src"
-HUNT = "tests/model/test_model.py -k sqlite --hypothesis-profile hunt --timeout 0 --tb line"
+HUNT = ["-m", "tests.model", "--database", "sqlite", "--seed", "0"]
+CAUGHT = "FAILED: AssertionError: "
 
 
 @dataclass(frozen=True)
@@ -64,34 +65,50 @@ BUGS = (
         "purchase.lease == lease and not has_lapsed(purchase, now=now)",
         "purchase.lease == lease",
     ),
+    Bug(
+        "A cancelled sheet makes one more purchase",
+        "sheets/state.py",
+        "expect_request(tx, sheet.id, None)\n        job = _job(tx, sheet)",
+        "\n        job = _job(tx, sheet)",
+    ),
+    Bug(
+        "A sheet may spend more than was approved",
+        "sheets/create.py",
+        "min(sheet.max_charge, permission.amount)",
+        "max(sheet.max_charge, permission.amount)",
+    ),
+    Bug(
+        "A job that waits for its vendor is given no longer",
+        "purchases/jobs/waiting.py",
+        "job.first_waited_at + LONGEST_WAIT",
+        "job.first_waited_at + JOB_LIFETIME",
+    ),
 )
 
 
 def hunt(bug, folder):
     """What the model objected to, or None if it passed."""
-    source, report = shutil.copytree(SOURCE, folder / "src"), folder / "report.xml"
+    source = shutil.copytree(SOURCE, folder / "src")
     file = bug.file_in(source)
     file.write_text(bug.planted_in(file.read_text()))
     run = subprocess.run(
-        [sys.executable, "-m", "pytest", *HUNT.split(), "--junit-xml", report],
+        [sys.executable, *HUNT],
         cwd=ROOT,
-        env=os.environ | {"PYTHONPATH": str(source)},
+        env=os.environ | {"PYTHONPATH": str(source), "TMPDIR": str(folder)},
         capture_output=True,
         text=True,
         check=False,
     )
     if run.returncode == 0:
         return None
-    failure = ElementTree.parse(report).find(".//failure")
-    message = "" if failure is None else failure.get("message")
     # A run that broke in any other way has caught nothing.
-    assert message.startswith("AssertionError"), run.stdout + run.stderr
-    return message.splitlines()[0].removeprefix("AssertionError: ")
+    assert CAUGHT in run.stdout, run.stdout + run.stderr
+    return run.stdout.rpartition(CAUGHT)[2].splitlines()[0]
 
 
 def main():
     missed = 0
-    for bug in BUGS:
+    for bug in (one for one in BUGS if all(word in one.name for word in sys.argv[1:])):
         with tempfile.TemporaryDirectory() as folder:
             objection = hunt(bug, Path(folder))
         print(f"{bug.name}\n  {f'caught: {objection}' if objection else 'MISSED'}", flush=True)

@@ -25,8 +25,9 @@ def has_lapsed(ledger, purchase):
 
 
 def follow(ledger, rows):
-    """`rows` are all the attempts in the database."""
+    """`rows` are the attempts that have changed in the database."""
     purchases = {purchase.id: purchase for purchase in ledger.purchases}
+    ledger.were_frozen = {purchase.org for purchase in ledger.purchases if purchase.org.is_frozen}
     for row in sorted(rows, key=_order_of_events):
         purchase = purchases[row.purchase_id]
         attempt = purchase.attempts.get((row.item_index, row.number))
@@ -48,9 +49,38 @@ def follow(ledger, rows):
             attempt.charged,
         ), "an attempt did not end as it should have"
         assert bool(row.own_key) == attempt.offer.is_own_key, "an attempt has the wrong key"
-        assert attempt.source or not row.sealed_result, "a withheld result was kept"
-    expected = sum(len(purchase.attempts) for purchase in ledger.purchases)
-    assert len(rows) == expected, "an item did not fall back when it should have"
+        # A found address waits with its item for the verifier to come back.
+        may_be_kept = attempt.source or (attempt.waits and attempt.state != "ended")
+        assert may_be_kept or not row.is_kept, "a withheld result was kept"
+    for purchase in ledger.purchases:
+        is_stored = all(attempt.id for attempt in purchase.attempts.values())
+        assert is_stored, "an item did not fall back when it should have"
+
+
+def follow_waits(ledger, rows):
+    """`rows` are all the purchases. A job whose account has stopped may begin to wait uncalled."""
+    for job in ledger.purchases:
+        began_at = rows[job.id].first_waited_at
+        if job.first_waited_at is None and began_at is not None:
+            offers = [attempt.offer for attempt in job.attempts.values()]
+            has_cause = any(ledger.has_stopped_account(job.org, offer) for offer in offers)
+            assert has_cause, "a job was given longer for no cause"
+            assert not has_expired(ledger, job), "a job that had expired was given longer"
+            job.first_waited_at = ledger.now
+            ledger.happened["jobs that waited for an account"] += 1
+        assert job.first_waited_at == began_at, "a job's wait is counted from the wrong time"
+
+
+def check_swept(ledger, purchase):
+    """For a purchase that a sweep has just been over, with no fault."""
+    states = {attempt.state for attempt in purchase.attempts.values()}
+    if has_lapsed(ledger, purchase):
+        assert "started" not in states, "a lapsed lease was not recovered"
+    offer = purchase.tries(0)[0].offer
+    is_idle = states - {"ended"} == {"waiting"} and not purchase.is_shaken
+    is_the_vendors_doing = offer.tool_id not in ledger.paused
+    if is_idle and is_the_vendors_doing and ledger.has_stopped_account(purchase.org, offer):
+        assert purchase.first_waited_at, "a job that waits for its vendor was not given longer"
 
 
 def _reusable(ledger, purchase, attempt):
@@ -76,10 +106,15 @@ def _advance(ledger, purchase, attempt, row):
     if row.state == "waiting":
         _send_back(ledger, purchase, attempt, row)
         return
+    if row.reason == "opted_out" and ledger.erasing == (purchase.org, attempt.lookup.subject):
+        ledger.end(purchase, attempt, "failed", "opted_out")
+        ledger.happened["open items erased"] += 1
+        return
     if attempt.state == "started" and row.reason in ("cancelled", "expired"):
         _send_back(ledger, purchase, attempt, row)  # Its job was ending, so it waited no further.
     if row.reason in RELEASES and (attempt.state, row.reason) != ("waiting", "interrupted"):
-        assert row.reason in _grounds(ledger, purchase, attempt), f"{row.reason} for no cause"
+        grounds = _grounds(ledger, purchase, attempt) | set(_further_grounds(ledger, purchase))
+        assert row.reason in grounds, f"{row.reason} for no cause"
         if attempt.state == "waiting":
             ledger.give_quota_back(purchase, attempt)
         ledger.end(purchase, attempt, "failed", row.reason)
@@ -110,7 +145,7 @@ def _send_back(ledger, purchase, attempt, row):
         if purchase.first_waited_at is None and not has_expired(ledger, purchase):
             purchase.first_waited_at = ledger.now
     else:
-        assert attempt.offer.tool_id in ledger.paused, "an item waits for no cause"
+        assert ledger.is_paused(purchase.org, attempt.offer), "an item waits for no cause"
     assert row.not_before > ledger.now, "an item waits with no back-off"
     attempt.state, attempt.waits, attempt.not_before = "waiting", row.waits or 0, row.not_before
     purchase.worked_at = ledger.now
@@ -118,7 +153,7 @@ def _send_back(ledger, purchase, attempt, row):
 
 def _pass_over(ledger, purchase, attempt, index):
     order = purchase.order
-    assert attempt.offer.tool_id in ledger.paused, "a tool that was running was passed over"
+    assert ledger.is_paused(purchase.org, attempt.offer), "a tool that was running was passed over"
     assert order.is_job, "only a job's items start after their hold"
     assert order.max_tools > 1, "a job without fallback did not wait for its tool"
     ledger.give_quota_back(purchase, attempt, item_ends=False)
@@ -136,6 +171,18 @@ def _grounds(ledger, purchase, attempt):
     is_stopped |= purchase.order.agent.is_stopped(ledger.now)
     applies = {"cancelled": is_stopped, "expired": has_expired(ledger, purchase)}
     return {reason for reason in applies if applies[reason]}
+
+
+def _further_grounds(ledger, job):
+    """The reasons for which its waiting items may be released, though they need not be."""
+    # The first item to be released can pay off the debt for which the rest are released too.
+    if job.org in ledger.were_frozen:
+        yield "cancelled"
+    # A sheet gives up a job whose tool is out of reach, to go on with another tool.
+    if sheet := job.order.sheet:
+        usable = [one for one in sheet.tool_ids if ledger.can_use(job.order.agent, one)]
+        if usable and job.order.tool_id not in usable:
+            yield "expired"
 
 
 def _settle(ledger, purchase, attempt, row):

@@ -11,11 +11,13 @@ from types import CodeType
 
 import pytest
 
-from tests.model import people
-from tests.model.ledger import Order
+from arettic.server.purchases.background import sweep
+from tests.model import people, sheets
+from tests.model.ledger import HOUR, Order
 from tests.model.lookups import Lookup
 from tests.model.planted_bugs import BUGS, SOURCE
 from tests.model.settlement import LEASE
+from tests.model.sheet_admission import SheetOrder
 from tests.model.world import World
 
 pytestmark = pytest.mark.sqlite_only
@@ -68,12 +70,47 @@ def answer_after_the_lease(world):
     world.answer(0)
 
 
+def sheet_order(agent):
+    lookups = tuple(Lookup("verify_email", "ada", serial) for serial in range(3))
+    return SheetOrder(agent, lookups, "hunter-verify-email")
+
+
+def cancel_a_sheet_that_is_about_to_buy(world):
+    sheets.create(world, sheet_order(world.agents[0]))
+    (sheet,) = world.ledger.sheets
+    sheets.start_runner(world, sheet)
+    sheets.cancel(world, sheet)
+    sheets.carry_on(world, 10)
+
+
+def raise_the_price_of_an_approved_sheet(world):
+    sheets.create(world, sheet_order(world.agents[2]))
+    (approval,) = world.ledger.approvals
+    people.decide_approval(world, approval, approve=True)
+    people.set_price(world, "hunter-verify-email", 11)
+    sheets.create(world, replace(approval.order, approval=approval))
+    sheets.start_runner(world, world.ledger.sheets[0])
+    sheets.carry_on(world, 10)
+
+
+def wait_three_hours_for_an_account(world):
+    world.buy(order(world.agents[0], as_job=True))
+    people.set_account_state(world, "hunter", None, "no_credit")
+    for _ in range(2):
+        world.run(sweep(world.services))
+        world.compare()
+        world.ledger.now += 3 * HOUR
+
+
 STORIES = {
     "An approval can be used twice": use_an_approval_twice,
     "A fallback ignores the budget": fall_back_with_the_budget_lowered,
     "A dispute refunds trial credits as paid ones": win_a_dispute_over_trial_credits,
     "A card refund that is reported twice is clawed back twice": report_a_refund_twice,
     "A stalled node settles after its lease has lapsed": answer_after_the_lease,
+    "A cancelled sheet makes one more purchase": cancel_a_sheet_that_is_about_to_buy,
+    "A sheet may spend more than was approved": raise_the_price_of_an_approved_sheet,
+    "A job that waits for its vendor is given no longer": wait_three_hours_for_an_account,
 }
 
 
@@ -98,8 +135,8 @@ def plant(bug, monkeypatch):
     monkeypatch.setattr(function, "__code__", changed)
 
 
-def play(story, settings):
-    world = World(settings)
+def play(story, database):
+    world = World(database)
     with closing(world.process):
         story(world)
         world.compare()
@@ -107,8 +144,8 @@ def play(story, settings):
 
 
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug.name)
-def test_the_model_catches_a_planted_bug(bug, empty_server, monkeypatch):
-    play(STORIES[bug.name], empty_server())
+def test_the_model_catches_a_planted_bug(bug, fresh_database, monkeypatch):
+    play(STORIES[bug.name], fresh_database())
     plant(bug, monkeypatch)
     with pytest.raises(AssertionError):
-        play(STORIES[bug.name], empty_server())
+        play(STORIES[bug.name], fresh_database())

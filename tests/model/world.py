@@ -14,7 +14,7 @@ from arettic.server.catalog import manage
 from arettic.server.ledger.funding import grant_credits
 from arettic.server.purchases.execute import execute
 from arettic.server.purchases.request import ExecuteRequest
-from tests.model import checks, settlement
+from tests.model import checks, first_release, settlement, sheet_checks
 from tests.model.admission import admit
 from tests.model.ledger import COST, Agent, Ledger, Org
 from tests.model.process import Process, outcome_of
@@ -31,47 +31,70 @@ PRICES = {
     "zerobounce-find-email": 200,
     "exa-web-search": 93,
 }
+DOMAINS = [Subject(domain=name, needs_mail=True) for name in ("c0.test", first_release.DOMAIN)]
+# What the model follows of each table.
+COLUMNS = {
+    "approvals": "id",
+    "purchases": "id, first_waited_at",
+    "sheets": "id, max_charge, cancelled_at, finished_at",
+    "attempts": "id, purchase_id, item_index, number, tool_id, price, own_key, state, status,"
+    " reason, charged, reused_attempt_id, waits, not_before, sealed_result IS NOT NULL AS is_kept",
+}
+QUERIES = {name: text(f"SELECT {COLUMNS[name]} FROM {name} ORDER BY id") for name in COLUMNS}
 
 
 class World:
-    def __init__(self, settings):
+    def __init__(self, database):
         self.ledger = Ledger(START, dict(PRICES))
-        self.process = Process(settings, lambda: self.ledger.now)
+        self.process = Process(database, lambda: self.ledger.now)
         self.services, self.store = self.process.services, self.process.store
         # Requests that have not been answered yet, with what the model expects of each.
         self._waiting = []
-        self._receipts_checked = set()
+        self._background = []
+        self._receipts_checked, self._attempts_seen = set(), set()
+        self._commits_compared = 0
+        # The agents that release 0.3.0 made.
+        earlier = [self._take_over_open_work()] if database.is_upgraded else []
         with self.store.transaction() as tx:
-            for tool_id, price in PRICES.items():
+            for tool_id, price in self.ledger.prices.items():
                 tool = self.services.catalog.get(tool_id)
                 manage.set_price(tx, tool, manage.NewPrice(credits=price), actor=ACTOR)
                 manage.set_cost(tx, tool, manage.NewCost(credits=Decimal(COST)), actor=ACTOR)
-            self.orgs = paying, on_trial = _org(tx, "payg"), _org(tx, "pro")
+            paying, on_trial = _org(tx, "payg"), _org(tx, "pro")
             grant_credits(tx, org_id=paying.id, credits=800, actor=ACTOR)
             paying.top_up(800)
+            self.orgs = [paying, on_trial, *(agent.org for agent in earlier)]
             self.agents = [
                 _agent(tx, paying, budget=100_000, threshold=math.inf),
                 _agent(tx, paying, budget=900, threshold=190),
                 _agent(tx, on_trial, budget=100_000, threshold=15),
+                *earlier,
             ]
             self._buyers = load_agent_contexts(tx, [agent.id for agent in self.agents])
         self.process.wait_for(self.services.refresh_catalog())
 
+    def buyer(self, agent):
+        return self._buyers[agent.id]
+
+    def look_up_domains(self):
+        """With DNS answered from memory, nothing but a vendor keeps a request waiting."""
+        self.process.wait_for(self.services.network.problems(DOMAINS))
+
     def buy(self, *orders):
         """Orders of one shape, which arrive together and so are held in one commit."""
-        # With DNS answered from memory, nothing but a vendor keeps a request waiting.
-        self.process.wait_for(
-            self.services.network.problems([Subject(domain="c0.test", needs_mail=True)])
-        )
+        self.look_up_domains()
         tasks = self.process.start(
-            *(execute(self.services, self._buyers[one.agent.id], _request(one)) for one in orders)
+            *(execute(self.services, self.buyer(one.agent), _request(one)) for one in orders)
         )
         for order, task in zip(orders, tasks, strict=True):
             if self.store.landings[0]:
-                self._waiting.append((task, admit(self.ledger, order)))
+                self.expect(task, admit(self.ledger, order))
             else:
                 assert outcome_of(task) == "unavailable"
         self.compare()
+
+    def expect(self, task, expected):
+        self._waiting.append((task, expected))
 
     def answer(self, position):
         self.process.answer(position)
@@ -79,8 +102,7 @@ class World:
 
     def run(self, background_work):
         """Gives whether it ran with no fault. Call `compare` once the model has caught up."""
-        (task,) = self.process.start(background_work)
-        task.add_done_callback(outcome_of)
+        self._background += self.process.start(background_work)
         return not self.store.was_struck
 
     def write(self, function, *arguments, refused=None, **keywords):
@@ -89,24 +111,35 @@ class World:
         outcome = outcome_of(task)
         code = outcome if isinstance(outcome, str) else None
         assert code == refused or (code == "unavailable" and self.store.was_struck and not refused)
-        self.process.wait_for(self.services.refresh_catalog())
         return any(self.store.landings)
+
+    def change_catalog(self, function, *arguments, **keywords):
+        has_landed = self.write(function, *arguments, **keywords)
+        self.process.wait_for(self.services.refresh_catalog())
+        return has_landed
 
     def rows(self, query):
         with self.store.snapshot() as tx:
             return tx.execute(text(query)).all()
 
     def compare(self):
-        ledger = self.ledger
-        for purchase in ledger.purchases:
-            purchase.is_shaken |= purchase.is_open and self.store.was_struck
-        self._learn_ids(ledger.approvals, "approvals")
-        self._learn_ids(ledger.purchases, "purchases")
-        settlement.follow(ledger, self.rows("SELECT * FROM attempts ORDER BY id"))
+        ledger, was_struck = self.ledger, self.store.was_struck
+        if was_struck:
+            for purchase in ledger.purchases:
+                purchase.is_shaken |= purchase.is_open
+            for sheet in ledger.sheets:
+                sheet.is_shaken |= not sheet.is_finished
+        if self._commits_compared != self.store.commit_count:
+            self._commits_compared = self.store.commit_count
+            self._follow_the_database()
         for task, expected in self._waiting:
-            if task.done() and not (outcome_of(task) == "unavailable" and self.store.was_struck):
+            if task.done() and not (outcome_of(task) == "unavailable" and was_struck):
                 checks.check_answer(ledger, expected, outcome_of(task))
         self._waiting = [(task, expected) for task, expected in self._waiting if not task.done()]
+        for task in self._background:
+            if task.done() and outcome_of(task) == "unavailable":
+                assert was_struck, "background work broke off with no fault"
+        self._background = [task for task in self._background if not task.done()]
 
     def audit(self):
         """The dearer checks, which follow a whole step."""
@@ -122,14 +155,44 @@ class World:
 
     def assert_all_ended(self):
         assert not self._waiting, "a request was never answered"
+        assert not self._background, "a runner never ended"
         assert not any(one.is_open for one in self.ledger.purchases), "a hold was never ended"
+        assert all(one.is_finished for one in self.ledger.sheets), "a sheet never ended"
 
-    def _learn_ids(self, records, table):
-        """From the database, since a crash may have taken the answer that had them."""
-        ids = [row.id for row in self.rows(f"SELECT id FROM {table} ORDER BY id")]
-        assert len(ids) == len(records), f"the server has {len(ids)} {table}, not {len(records)}"
-        for record, record_id in zip(records, ids, strict=True):
-            record.id = record_id
+    def _follow_the_database(self):
+        ledger = self.ledger
+        with self.store.snapshot() as tx:
+            approvals, purchases, sheets, attempts = (
+                {row.id: row for row in tx.execute(query).all()} for query in QUERIES.values()
+            )
+            _learn_ids(ledger.approvals, approvals, "approvals")
+            _learn_ids(ledger.purchases, purchases, "purchases")
+            _learn_ids(ledger.sheets, sheets, "sheets")
+            sheet_checks.follow_cancels(ledger, sheets)
+            changed = [row for row in attempts.values() if row not in self._attempts_seen]
+            self._attempts_seen = set(attempts.values())
+            settlement.follow(ledger, changed)
+            assert len(attempts) == sum(len(one.attempts) for one in ledger.purchases)
+            settlement.follow_waits(ledger, purchases)
+            sheet_checks.follow_ends(tx, ledger, sheets)
+
+    def _take_over_open_work(self):
+        ledger, notes = self.ledger, first_release.read_notes(self.store.engine.dialect.name)
+        ledger.now, ledger.prices = first_release.written_at(notes), PRICES | first_release.PRICES
+        (ids,) = self.rows("SELECT DISTINCT org_id, agent_id FROM purchases")
+        agent = first_release.replay(ledger, notes, org_id=ids.org_id, agent_id=ids.agent_id)
+        self._follow_the_database()
+        ledger.now += first_release.DOWNTIME
+        return agent
+
+
+def _learn_ids(records, rows, table):
+    """From the database, since a crash may have taken the answer that had them."""
+    assert len(rows) == len(records), f"the server has {len(rows)} {table}, not {len(records)}"
+    known = {record.id for record in records}
+    new_ids = [one for one in rows if one not in known]
+    for record, record_id in zip([one for one in records if not one.id], new_ids, strict=True):
+        record.id = record_id
 
 
 def _org(tx, plan):

@@ -59,9 +59,7 @@ class ServerToUpgrade(Server):
         return super().open_store() if self._is_upgraded else None
 
     def sweep_now(self):
-        """The signal that asks for a sweep would end an old node."""
-        if self._is_upgraded:
-            super().sweep_now()
+        """Nodes are left to sweep by themselves, as they would be. The signal ends an old one."""
 
     def orgs(self, *credits):
         made = subprocess.run(

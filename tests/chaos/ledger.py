@@ -1,15 +1,16 @@
 """The client's own ledger: what it was told, at its own prices, against what the server holds."""
 
-import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+
+import orjson
 
 from tests.model.lookups import TOOLS, Lookup, vendor_of
 from tests.support.api_clients import credits
 
 # Under faults any item may end in one of these, for nothing.
 MISHAPS = ("interrupted", "cancelled", "timeout", "provider_error")
-PAGE_SIZE = 100
+PAGE_SIZE = 200
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,9 @@ class Entry:
 
 
 class Ledger:
-    def __init__(self, agents):
+    def __init__(self, agents, *, note):
+        """`note` writes a line down, with the time."""
+        self._note = note
         self._agents = list(agents)
         # Any agent of an org can read its balance and its receipts.
         self._readers = {agent.org: agent for agent in agents}
@@ -36,8 +39,14 @@ class Ledger:
         self._own_prices = {}
         self.judged_for, self.tools_tried = Counter(), defaultdict(set)
         self.entries = {}
+        # The keys of the orders with an item that a crash or a stall cut short.
+        self.interrupted = set()
         self.problems = []
         self.counts = Counter()
+
+    def complain(self, problem):
+        self.problems.append(problem)
+        self._note(problem)
 
     def set_price(self, org, vendor, price):
         self._own_prices[org, vendor] = price
@@ -51,12 +60,12 @@ class Ledger:
         delivered = [
             [item.get(field) for field in ("status", "reason", "result")] for item in items
         ]
-        fingerprint = hash(json.dumps(delivered, sort_keys=True))
+        fingerprint = hash(orjson.dumps(delivered, option=orjson.OPT_SORT_KEYS))
         entry = Entry(order.agent, answer["receipt_id"], credits(answer["charged"]), fingerprint)
         if first := self.entries.get(order.key):
             self.counts["repeats"] += 1
             if first != entry:
-                self.problems.append(f"{order.key} was answered in two ways: {first}, {entry}")
+                self.complain(f"{order.key} was answered in two ways: {first}, {entry}")
             return
         self.entries[order.key] = entry
         self.counts["jobs"] += "job_id" in answer
@@ -65,12 +74,14 @@ class Ledger:
         tool_id = answer["tool_id"] if order.fallback else order.tool_id
         owed = sum(self._owed(order, tool_id, lookup, item) for lookup, item in pairs)
         if owed != entry.charged:
-            self.problems.append(f"{order.key} was charged {entry.charged}, and owes {owed}")
+            self.complain(f"{order.key} was charged {entry.charged}, and owes {owed}")
 
     def _owed(self, order, tool_id, lookup, item):
         tried = [attempt["tool_id"] for attempt in item.get("attempts", [])] or [tool_id]
         verdict, outcome = lookup.verdict(tried[-1]), (item["status"], item.get("reason"))
         self.counts.update(["items", item.get("reason") if outcome[1] in MISHAPS else "judged"])
+        if outcome[1] == "interrupted":
+            self.interrupted.add(order.key)
         self.judged_for[order.agent] += outcome[1] not in MISHAPS
         self.tools_tried[order.agent].update(tried)
         own_price = self._own_prices.get((order.agent.org, vendor_of(tried[-1])))
@@ -81,13 +92,13 @@ class Ledger:
         if item["status"] == "failed":
             is_right = "result" not in item and outcome[1] in (verdict.reason, *MISHAPS)
         else:
-            is_right = lookup.subject in json.dumps(item.get("result")) and (
+            is_right = lookup.subject.encode() in orjson.dumps(item.get("result")) and (
                 order.reuse
                 if "reused_from" in item
                 else outcome == (verdict.status, verdict.reason)
             )
         if not is_right:
-            self.problems.append(f"{order.key} has a wrong item for {lookup}: {item}")
+            self.complain(f"{order.key} has a wrong item for {lookup}: {item}")
         if item["status"] == "failed" or "reused_from" in item:
             return 0
         return verdict.charge(self._prices[tried[-1]] if own_price is None else own_price)

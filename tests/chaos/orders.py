@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from functools import cached_property
 
 from tests.model.lookups import TOOLS, Lookup
 
@@ -37,7 +38,7 @@ class Order:
     reuse: bool = False
     as_job: bool = False
 
-    @property
+    @cached_property
     def body(self):
         inputs = [lookup.input for lookup in self.lookups]
         return {

@@ -1,6 +1,10 @@
 """Agents with what the first release lacked: an org's own vendor keys, and a policy."""
 
-from tests.model.lookups import VERIFIER
+from functools import partial
+
+from tests.model.lookups import VERIFIER, vendor_of
+from tests.support.api_clients import Agent, credits
+from tests.support.waiting import wait_until
 
 OWN_KEY_PRICE = 2
 # The org's other tools are the operator's, so a fallback crosses from one key to the other.
@@ -17,7 +21,7 @@ class Policies:
         self._daily_budget, self._daily_items = max(1, purchases // 5), max(1, purchases // 100)
         self.weights = {own_keys: 12, by_credits: 2, by_items: 2}
 
-    def apply(self, ledger):
+    def apply(self, ledger, nodes):
         for vendor in OWN_KEYS:
             path, key = f"/v1/org/vendor-keys/{vendor}", {"api_key": f"own-{vendor}-key"}
             self._own_keys.org.http.put(path, json=key).raise_for_status()
@@ -27,6 +31,10 @@ class Policies:
             (self._by_items, {"daily_items": self._daily_items}),
         ):
             agent.org.change(agent, allowed_tools=ALLOWED_TOOLS, **limit)
+        # Until every node has read the new keys, an order could be priced either way.
+        for node in nodes:
+            agent = Agent(self._own_keys.org, None, self._own_keys.key, node.url)
+            wait_until(partial(_has_own_prices, agent))
 
     def breaches(self, ledger):
         if (spent := ledger.spent_by(self._by_credits)) > self._daily_budget:
@@ -36,3 +44,9 @@ class Policies:
         for agent in (self._by_credits, self._by_items):
             if forbidden := ledger.tools_tried[agent] - set(ALLOWED_TOOLS):
                 yield f"{forbidden} served an agent whose policy leaves it out"
+
+
+def _has_own_prices(agent):
+    tool_ids = [one for one in ALLOWED_TOOLS if "verify" in one and vendor_of(one) in OWN_KEYS]
+    quotes = (agent.buy(tool_id, dry_run=True) for tool_id in tool_ids)
+    return all(credits(quote["max_charge"]) == OWN_KEY_PRICE for quote in quotes)

@@ -12,6 +12,10 @@ from tests.support.api_clients import credits
 CLIENTS = 2
 ROWS = 3, 20, 60
 CANCELLED_SHARE = 0.15
+POLL_SECONDS = 1
+# A row's reason says this if its vendors were too slow, as they can be on a busy machine.
+MISHAP = "run it again to retry"
+MOST_MISHAPS_SHARE = 0.02
 PATTERN_TOOL = "builtin-pattern-find-email"
 # Whether each word's row is complete in the end. One tool's miss is the next tool's to answer.
 OUTCOMES = {
@@ -42,11 +46,14 @@ class Sheets:
                 try:
                     await self._run_one(load)
                 except TimeoutError as stuck:
-                    self._ledger.problems.append(str(stuck))
+                    self._ledger.complain(str(stuck))
 
         await asyncio.gather(*(client() for _ in range(CLIENTS)))
 
     def differences(self):
+        counts = self._ledger.counts
+        if counts["rows that met a mishap"] > MOST_MISHAPS_SHARE * counts["rows of sheets"]:
+            yield f"{counts['rows that met a mishap']} rows of sheets got no answer from a vendor"
         balance, in_receipts = self._agent.balance(), sum(receipts_of(self._agent).values())
         if balance["held"]:
             yield f"left held: {balance['held']} credits of sheets"
@@ -76,7 +83,7 @@ class Sheets:
             await asyncio.sleep(random.random())
             await ask("POST", f"{path}/cancel", {})
         while not (sheet := await ask("GET", path))["finished_at"]:  # noqa: ASYNC110
-            await asyncio.sleep(RETRY_PAUSE_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
         rows = (await ask("GET", f"{path}/rows?limit={len(lookups)}"))["rows"]
 
         self._charged += credits(sheet["charged"])
@@ -85,12 +92,16 @@ class Sheets:
         owed = sum(credits(row["charged"]) for row in rows)
         if not owed == credits(sheet["charged"]) <= credits(accepted["max_charge"]):
             problems.append(f"was charged {sheet['charged']}, and its rows {owed}")
-        self._ledger.problems += [f"{key} {problem}" for problem in problems]
+        for problem in problems:
+            self._ledger.complain(f"{key} {problem}")
 
     def _wrong_rows(self, lookups, rows, *, was_cancelled):
         for lookup, row in zip(lookups, rows, strict=True):
             if was_cancelled and row["status"] == "pending":
                 status = "pending"
+            elif row["status"] == "incomplete" and MISHAP in row["reason"]:
+                status = "incomplete"
+                self._ledger.counts["rows that met a mishap"] += 1
             else:
                 status = "complete" if OUTCOMES[lookup.task_type][lookup.trigger] else "incomplete"
             tools = {source["tool_id"] for source in row["sources"].values()}

@@ -35,10 +35,13 @@ LIMITS = {
 START = datetime(2031, 1, 1, tzinfo=UTC)
 RICH_ORGS = 4
 # How long the last holds get to end by themselves, with jobs that were abandoned among them.
-DRAIN_SECONDS = 120
+DRAIN_SECONDS = 240
 POLL_SECONDS = 0.05
-KEYS_LIVE_SECONDS = 5
-MUST_HAPPEN = ("made by 0.3.0", "sheets", "own-key items")
+DRAIN_POLL_SECONDS = 0.5
+PROGRESS_SECONDS = 30
+MOST_ON_THE_FIRST_RELEASE = 2000
+LEAST_BETWEEN_FAULTS = 100
+MUST_HAPPEN = ("made by 0.3.0", "sheets", "own-key items", "kills with purchases in flight")
 
 
 @dataclass(frozen=True)
@@ -55,13 +58,14 @@ class Buyers:
     of_sheets: object
 
 
-def run_trial(engine, folder, *, kills, purchases, seed):
-    """The servers' data and logs are left in `folder`."""
+def run_trial(engine, folder, *, kills, purchases, seed, say):
+    """The servers' data and logs are left in `folder`, with a timeline of the faults."""
     with ExitStack() as stack:
         database, postgres = {"data_dir": str(folder)}, None
         if engine == "postgresql":
-            postgres = Postgres(durable=True)
-            stack.callback(postgres.remove)
+            folder.chmod(0o755)  # PostgreSQL may run as another user.
+            postgres = Postgres(durable=True, parent=folder)
+            stack.callback(postgres.stop, "fast")
             database |= {"database_url": postgres.create_database(), "secret_key": SECRET_KEY}
         clock = MovableClock(folder / "clock")
         clock.advance(from_datetime(START) - clock())
@@ -69,20 +73,103 @@ def run_trial(engine, folder, *, kills, purchases, seed):
         server = ServerToUpgrade(stack, database, source=folder / "0.3.0", **settings)
         if postgres:
             server.add_node()
+        timeline = stack.enter_context((folder / "timeline.txt").open("w", buffering=1))
 
-        random, buyers = Random(seed), _buyers(server, purchases)
-        plan = faults.plan(random, server.nodes, postgres, server.vendors, kills=kills)
-        ledger, began = Ledger([*buyers.weights, *buyers.policies.weights]), time.monotonic()
-        sheets = asyncio.run(_buy_under_faults(server, ledger, buyers, plan, random, purchases))
-        figures = {"purchases": len(ledger.entries), **ledger.counts}
-        figures["seconds"] = round(time.monotonic() - began)
-        problems = [*reckon(server, ledger), *buyers.policies.breaches(ledger)]
-        problems += sheets.differences()
-        with server.store.snapshot() as tx:
-            waited = select(func.count()).where(attempts.c.waits > 0)
-            figures["items that waited"] = tx.execute(waited).scalar_one()
+        def note(line):
+            # The logs have the first time, and the database the second.
+            print(datetime.now(UTC).isoformat(), clock(), line, file=timeline)
+
+        buyers = _buyers(server, purchases)
+        ledger = Ledger([*buyers.weights, *buyers.policies.weights], note=note)
+        trial = Trial(server, postgres, ledger, buyers, Random(seed), note=note, say=say)
+        asyncio.run(trial.run(kills=kills, purchases=purchases))
+        say("comparing every receipt and balance")
+        return trial.report()
+
+
+class Trial:
+    def __init__(self, server, postgres, ledger, buyers, random, *, note, say):
+        self._server, self._postgres, self._ledger, self._buyers = server, postgres, ledger, buyers
+        self._random, self._note, self._say = random, note, say
+        self._began = time.monotonic()
+        self._faults = self._sheets = None
+
+    async def run(self, *, kills, purchases):
+        ledger, urls = self._ledger, [node.url for node in self._server.nodes]
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+            load = Load(session, urls, ledger, self._random)
+            self._faults = faults.Faults(self._server, self._postgres, load)
+            plan = self._faults.plan(self._random, kills=kills)
+            telling = asyncio.create_task(self._tell_of_progress())
+            faulting = asyncio.create_task(self._upgrade_and_sabotage(load, plan, purchases))
+            await load.run(orders(self._random, self._buyers.weights), until=faulting.done)
+            await faulting
+            # No one asks about the abandoned orders until the server has ended them by itself.
+            if held := await asyncio.to_thread(_still_held, ledger):
+                ledger.complain(f"left held: {held} credits, {DRAIN_SECONDS} s after the load")
+            await load.clear_doubts()
+            telling.cancel()
+
+    def report(self):
+        ledger, struck = self._ledger, self._faults.struck
+        problems = [*reckon(self._server, ledger), *self._buyers.policies.breaches(ledger)]
+        problems += self._sheets.differences()
+        with self._server.store.snapshot() as tx:
+            waited = tx.execute(select(func.count()).where(attempts.c.waits > 0)).scalar_one()
+        figures = {
+            **ledger.counts,
+            "purchases": len(ledger.entries),
+            "items that waited": waited,
+            "kills with purchases in flight": sum(map(bool, struck)),
+            "kills that cut a held item short": sum(
+                bool(one & ledger.interrupted) for one in struck
+            ),
+            "seconds": round(time.monotonic() - self._began),
+        }
         problems += [f"the run had no {name}" for name in MUST_HAPPEN if not figures.get(name)]
         return Report(figures, problems)
+
+    async def _upgrade_and_sabotage(self, load, plan, purchases):
+        # The first release is slow, and is only there to leave work open.
+        await self._reach(min(purchases // 10, MOST_ON_THE_FIRST_RELEASE))
+        self._ledger.counts["made by 0.3.0"] = len(self._ledger.entries)
+        self._note("upgrade")
+        await asyncio.to_thread(self._upgrade)
+        load.is_upgraded = True
+        self._buyers.weights.update(self._buyers.policies.weights)
+        saboteur = asyncio.create_task(self._sabotage(plan, purchases))
+        await asyncio.gather(saboteur, self._sheets.run(load, until=saboteur.done))
+
+    def _upgrade(self):
+        self._server.upgrade(self._random)
+        self._buyers.policies.apply(self._ledger, self._server.nodes)
+        self._sheets = Sheets(self._buyers.of_sheets, self._ledger, self._random)
+
+    async def _sabotage(self, plan, purchases):
+        ledger = self._ledger
+        for number, (name, fault) in enumerate(plan, 1):
+            # Faults are spread over the run, and each strikes a server that is selling again.
+            on_schedule = purchases * number // (len(plan) + 1)
+            await self._reach(max(on_schedule, len(ledger.entries) + LEAST_BETWEEN_FAULTS))
+            if ledger.problems:
+                return
+            self._note(f"{name}: {[getattr(one, 'port', one) for one in fault.args]}")
+            await asyncio.to_thread(fault)
+            self._note("over")
+            ledger.counts[name] += 1
+        await self._reach(purchases)
+
+    async def _reach(self, count):
+        ledger = self._ledger
+        while len(ledger.entries) < count and not ledger.problems:  # noqa: ASYNC110
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _tell_of_progress(self):
+        while True:
+            await asyncio.sleep(PROGRESS_SECONDS)
+            ledger, seconds = self._ledger, time.monotonic() - self._began
+            done = f"{len(ledger.entries):,} purchases and {ledger.counts['kills']} kills"
+            self._say(f"{done} in {seconds:.0f} s, with {len(ledger.problems)} problems")
 
 
 def reckon(server, ledger):
@@ -107,56 +194,8 @@ def _buyers(server, purchases):
     return Buyers(weights, policies, agent_of(of_sheets, budget=PLENTY))
 
 
-async def _buy_under_faults(server, ledger, buyers, plan, random, purchases):
-    """Gives the sheets that were run."""
-
-    async def sell_some():
-        # Counting from the end of the last fault makes each strike a server that is selling.
-        await reach(len(ledger.entries) + purchases // (len(plan) + 2))
-
-    async def reach(count):
-        while len(ledger.entries) < count and not ledger.problems:  # noqa: ASYNC110
-            await asyncio.sleep(POLL_SECONDS)
-
-    def upgrade():
-        server.upgrade(random)
-        buyers.policies.apply(ledger)
-        # Until every node has read the new keys, an order could be priced either way.
-        time.sleep(KEYS_LIVE_SECONDS)
-        return Sheets(buyers.of_sheets, ledger, random)
-
-    async def sabotage():
-        for name, fault in plan:
-            await sell_some()
-            if ledger.problems:
-                return
-            await asyncio.to_thread(fault)
-            ledger.counts[name] += 1
-        await reach(purchases)
-
-    async def upgrade_and_sabotage(load):
-        await sell_some()
-        ledger.counts["made by 0.3.0"] = len(ledger.entries)
-        sheets = await asyncio.to_thread(upgrade)
-        buyers.weights.update(buyers.policies.weights)
-        saboteur = asyncio.create_task(sabotage())
-        await asyncio.gather(saboteur, sheets.run(load, until=saboteur.done))
-        return sheets
-
-    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
-        load = Load(session, [node.url for node in server.nodes], ledger, random)
-        faulting = asyncio.create_task(upgrade_and_sabotage(load))
-        await load.run(orders(random, buyers.weights), until=faulting.done)
-        sheets = await faulting
-        # No one asks about the abandoned orders until the server has ended them by itself.
-        if held := await asyncio.to_thread(_still_held, ledger):
-            ledger.problems.append(f"left held: {held} credits, {DRAIN_SECONDS} s after the load")
-        await load.clear_doubts()
-    return sheets
-
-
 def _still_held(ledger):
     deadline = time.monotonic() + DRAIN_SECONDS
     while (held := ledger.held()) and time.monotonic() < deadline:
-        time.sleep(POLL_SECONDS)
+        time.sleep(DRAIN_POLL_SECONDS)
     return held

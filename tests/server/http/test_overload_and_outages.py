@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 from sqlalchemy import func, select, text
 
-from arettic.server.clock import MINUTE
+from arettic.server.clock import MINUTE, SECOND
 from arettic.server.http.middleware.request_context import MAX_BODY_BYTES
 from arettic.server.ledger.transfers import Ledger
 from arettic.server.schema import declared_schema
@@ -22,6 +22,13 @@ from tests.support.databases import SECRET_KEY
 from tests.support.needs import need
 from tests.support.postgres import Postgres, search_path
 from tests.support.waiting import wait_until
+
+# Every hold and every settlement writes a transfer.
+FILL_THE_DISK = """
+    CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS
+        $$ BEGIN RAISE disk_full USING MESSAGE = 'could not extend file'; END $$;
+    CREATE TRIGGER no_room BEFORE INSERT ON transfers EXECUTE FUNCTION no_room()
+"""
 
 
 def assert_unavailable(response):
@@ -113,6 +120,33 @@ def test_a_full_disk_loses_nothing_and_sales_go_on_once_there_is_room(own_server
     assert server.http.get("/readyz").is_success
 
 
+@pytest.mark.slow
+def test_a_full_disk_under_postgresql_loses_nothing_and_shows_in_readiness(own_server):
+    server = own_server("postgresql")
+    agent, email = server.org().agent(), unique("gate")
+    before = agent.balance()
+
+    def change(statements):
+        with server.store.transaction() as tx:
+            tx.execute(text(statements))
+
+    with held_at_the_vendor(server, email, lambda: agent.execute(input={"email": email})) as call:
+        change(FILL_THE_DISK)
+        assert server.http.get("/readyz").is_success, "only a failed write can tell"
+        assert_unavailable(agent.execute())
+        assert_unavailable(readiness := server.http.get("/readyz"))
+        assert "disk is full" in readiness.text
+        server.vendors.open_gate(email)
+        wait_until(lambda: "waiting to settle" in server.node.log)
+        change("DROP FUNCTION no_room CASCADE")
+
+    assert call.result().json()["status"] == "passed"
+    assert (agent.balance()["total"], agent.balance()["held"]) == (before["total"] - 7, 0)
+    assert agent.buy()["status"] == "passed"
+    server.clock.advance(MINUTE)
+    assert server.http.get("/readyz").is_success
+
+
 def test_a_disk_with_no_room_left_is_seen_before_any_write_fails(sqlite_server, monkeypatch):
     assert not sqlite_server.store.is_out_of_space()
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=4096))
@@ -159,6 +193,7 @@ def test_a_restart_of_postgresql_loses_no_call_in_flight(own_postgres, own_serve
             for email in (inline, in_job):
                 server.vendors.open_gate(email)
             wait_until(lambda: call.done() or server.node.log.count("waiting to settle") >= 2)
+            server.clock.advance(10 * SECOND)
         finally:
             own_postgres.start()
 

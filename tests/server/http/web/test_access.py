@@ -12,6 +12,7 @@ from arettic.server.http.web.routes import router as pages
 from arettic.server.services import Services
 from tests.support.api_clients import error_code, http_client
 from tests.support.audit_log import logged
+from tests.support.oauth import Connector, call_mcp
 from tests.support.people import Visitor, member_of, operator_of, owner_of, sign_in
 from tests.support.receiver import WebhookReceiver
 from tests.support.sample_org import furnish
@@ -115,7 +116,7 @@ ROUTES = {
 KEYS = ("nobody", "agent", "org key", "metrics token")
 PEOPLE = ("member", "owner", "another org's owner", "operator")
 IN = "let in"
-NOT_TRIED = "not tried"
+IN_OAUTHS_WORDS = "refused in OAuth's own format"
 OUTSIDERS = {"another org's owner": "not_found", "operator": "not_found"}
 # What each caller gets from an audience's routes. Whoever is not named gets `unauthenticated`.
 ANSWERS = {
@@ -123,8 +124,7 @@ ANSWERS = {
     "agent": {"agent": IN},
     "org key": {"org key": IN},
     "metrics token": {"metrics token": IN},
-    # These refuse in OAuth's own format, and have tests of their own.
-    "oauth client": dict.fromkeys(KEYS + PEOPLE, NOT_TRIED),
+    "oauth client": dict.fromkeys(KEYS + PEOPLE, IN_OAUTHS_WORDS),
     "any person": dict.fromkeys(PEOPLE, IN),
     "member": {"member": IN, "owner": IN} | OUTSIDERS,
     "owner": {"member": "forbidden", "owner": IN} | OUTSIDERS,
@@ -174,13 +174,17 @@ def test_the_table_has_every_route(org):
         if method != "HEAD"
     }
     assert served == ROUTES.keys()
+    # Anything else that names no method would be missing from both.
+    assert [route.path for route in app.routes if not getattr(route, "methods", None)] == [
+        "/static"
+    ]
 
 
 @pytest.mark.parametrize("name", KEYS + PEOPLE)
 def test_a_caller_is_refused_wherever_the_table_says_and_changes_nothing(org, callers, name):
     before, got, expected = logged(org), {}, {}
     for (method, path), audience in ROUTES.items():
-        if (code := ANSWERS[audience].get(name, "unauthenticated")) not in (IN, NOT_TRIED):
+        if (code := ANSWERS[audience].get(name, "unauthenticated")) not in (IN, IN_OAUTHS_WORDS):
             expected[method, path] = code
             response = send(callers[name], method, path, org.ids, GOOD_FORM)
             # A drop-in endpoint's body has its vendor's shape.
@@ -199,6 +203,19 @@ def test_a_caller_is_let_in_wherever_the_table_says(org, callers, name):
             is_org_page = method == "GET" and audience in ("member", "owner")
             refusals = (401, 403, 404, 500) if is_org_page else (401, 403, 500)
             assert response.status_code not in refusals, (method, path)
+
+
+def test_no_key_or_session_stands_in_for_an_oauth_client(org, callers):
+    tokens = Connector(org).connect()
+    form = {"grant_type": "refresh_token", "refresh_token": tokens["refresh_token"]}
+    form["token"] = tokens["access_token"]
+    for (method, path), audience in ROUTES.items():
+        for name, caller in (
+            callers.items() if (method, audience) == ("POST", "oauth client") else ()
+        ):
+            response = send(caller, method, path, org.ids, form)
+            assert (response.status_code, "access_token" in response.text) == (401, False), name
+    assert call_mcp(org.server, tokens).is_success
 
 
 def test_only_the_token_reads_the_metrics(callers):

@@ -1,6 +1,7 @@
 """A real mail server on loopback that keeps what it is sent."""
 
 from email import message_from_bytes, policy
+from types import SimpleNamespace
 
 from aiosmtpd.controller import Controller
 
@@ -26,8 +27,15 @@ class MailSink:
         self.stop()
 
     def start(self):
+        # aiosmtpd reads each of a handler's attributes on every connection, `messages` among them.
+        handler = SimpleNamespace(handle_RCPT=self._check_recipient, handle_DATA=self._keep)
         self._controller = Controller(
-            self, "127.0.0.1", self.port, server_hostname="sink", ready_timeout=30, **self._options
+            handler,
+            "127.0.0.1",
+            self.port,
+            server_hostname="sink",
+            ready_timeout=30,
+            **self._options,
         )
         self._controller.start()
 
@@ -43,13 +51,13 @@ class MailSink:
     def to(self, address):
         return [_parsed(envelope) for envelope in self.envelopes if address in envelope.rcpt_tos]
 
-    async def handle_RCPT(self, _server, _session, envelope, address, _options):
+    async def _check_recipient(self, _server, _session, envelope, address, _options):
         if address in self.unknown:
             return f"550 There is no {address} here"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
-    async def handle_DATA(self, _server, _session, envelope):
+    async def _keep(self, _server, _session, envelope):
         self.envelopes.append(envelope)
         return "250 OK"
 

@@ -60,6 +60,7 @@ def operator_of(server):
     email = unique("operator")
     with server.store.transaction() as tx:
         set_operator(tx, email=email, is_operator=True, actor="test")
+    server.operators.append(email)
     return sign_in(server, email)
 
 

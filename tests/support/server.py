@@ -18,6 +18,7 @@ from arettic.sandbox.dns import SandboxDns
 from arettic.sandbox.server import environment
 from arettic.sandbox.vendors import SandboxVendors
 from arettic.server.accounts.keys import issue_org_key
+from arettic.server.accounts.people import set_operator
 from arettic.server.admin.onboarding import NewOrg, create_org
 from arettic.server.audit import find_problems, incremental, invariants
 from arettic.server.ledger.tables import wallets
@@ -54,6 +55,8 @@ class Server:
         # The variables that the server runs with, for commands that a test starts beside it.
         self.env = os.environ | environment(settings)
         self.nodes = []
+        # The addresses of the operators that tests have signed in as.
+        self.operators = []
         self._audited = set()
         self._is_suspended = False
         _running.add(self)
@@ -137,6 +140,13 @@ class Server:
                 problems += incremental.take_step(tx, [org_id]).problems
             return problems
 
+    def end_test(self):
+        """Leaves a shared server for the next test. Each operator left would get all its alerts."""
+        while self.operators:
+            with self.store.transaction() as tx:
+                set_operator(tx, email=self.operators.pop(), is_operator=False, actor="test")
+        assert self.audit_changes() == []
+
 
 @pytest.fixture(autouse=True)
 def _forget_servers_in_use():
@@ -177,7 +187,7 @@ def server_group():
 def server(shared_servers, engine, server_group):
     server = shared_servers(engine, server_group)
     yield server
-    assert server.audit_changes() == []
+    server.end_test()
 
 
 @pytest.fixture
@@ -185,7 +195,7 @@ def sqlite_server(shared_servers, server_group):
     """For a test of a client or a page, to which the database makes no difference."""
     server = shared_servers("sqlite", server_group)
     yield server
-    assert server.audit_changes() == []
+    server.end_test()
 
 
 @pytest.fixture

@@ -71,4 +71,4 @@ def spare(shared_servers, engine):
     server.tools = Tools(server)
     yield server
     server.tools.restore()
-    assert server.audit_changes() == []
+    server.end_test()

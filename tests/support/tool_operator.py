@@ -94,7 +94,7 @@ def operator(shared_servers, engine, tmp_path):
     operator = Operator(shared_servers(engine, "scoring"), tmp_path)
     yield operator
     operator.forget_everything()
-    assert operator.server.audit_changes() == []
+    operator.server.end_test()
 
 
 @pytest.fixture

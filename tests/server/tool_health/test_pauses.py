@@ -6,6 +6,9 @@ from arettic.server.clock import DAY, MINUTE, SECOND
 from tests.support.api_clients import credits, emails, error_code, unique
 from tests.support.waiting import wait_until
 
+# The thresholds are worked out in Python. The tests on both databases run every query.
+pytestmark = pytest.mark.sqlite_only
+
 HUNTER, ZEROBOUNCE = "hunter-verify-email", "zerobounce-verify-email"
 
 
@@ -29,6 +32,7 @@ def call(agent, *, errors=0, passes=0):
         agent.wait_for_job(answer)
 
 
+@pytest.mark.both_databases
 def test_a_tool_paused_by_hand_keeps_its_rank_and_cannot_be_bought(operator):
     agent = operator.server.org().agent()
 
@@ -48,6 +52,7 @@ def test_a_tool_paused_by_hand_keeps_its_rank_and_cannot_be_bought(operator):
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_an_orgs_errors_pause_a_tool_for_that_org_for_a_minute_and_another_stands_in(own_operator):
     operator = own_operator()
     clock, agent = operator.server.clock, operator.server.org().agent()
@@ -92,6 +97,7 @@ def test_an_org_that_never_topped_up_pauses_nothing(operator):
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_a_loss_pauses_a_tool_until_the_operator_resumes_it(own_operator):
     operator = own_operator()
     server, address = operator.server, unique("operator")
@@ -127,6 +133,7 @@ def test_a_tool_that_breaks_even_stays_on(operator):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.both_databases
 def test_a_refund_is_a_loss(operator):
     operator.tool("cost", HUNTER, 7)
     agent = operator.server.org().agent()
@@ -137,6 +144,7 @@ def test_a_refund_is_a_loss(operator):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.both_databases
 def test_a_finders_loss_includes_what_its_verifier_costs(operator):
     finder, agent = "hunter-find-email", operator.server.org().agent()
     operator.tool("cost", finder, 37)

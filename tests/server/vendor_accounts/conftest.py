@@ -95,7 +95,8 @@ def site(sites, engine):
     site = sites(engine)
     site.server.use()
     site.reset()
-    return site
+    yield site
+    site.server.end_test()
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ SQLITE_PRAGMAS = (
     # What is deleted or erased would otherwise stay readable in the file's free pages.
     "secure_delete=ON",
     # Purchases rewrite the same few pages, so a longer log means far fewer of them to copy.
-    "wal_autocheckpoint=4000",
+    "wal_autocheckpoint=10000",
     f"journal_size_limit={WAL_KEPT_BYTES}",
 )
 

@@ -33,6 +33,7 @@ class RequestContext:
         self._interfaces = {prefix: one for one in interfaces for prefix in one.prefixes}
         self._public_url = services.settings.public_url
         self._metrics = services.store.metrics
+        self._log = log.bind()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -69,7 +70,7 @@ class RequestContext:
         # The route's pattern is logged, since a path can hold a sign-in token.
         route = scope["route"].path if "route" in scope else None
         principal = scope.get("principal")
-        log.info(
+        self._log.info(
             "request",
             method=scope["method"],
             route=route,

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from starlette.requests import Request
+from starlette.datastructures import QueryParams
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
@@ -44,39 +45,51 @@ class _Endpoint:
         operation = self._by_method["GET" if scope["method"] == "HEAD" else scope["method"]]
         ctx = ApiContext(self._services, scope["principal"])
         ctx.admit(operation.who)
-        reading = await operation.read(ctx, await _fields(operation, Request(scope, receive)))
+        reading = await operation.read(ctx, await _fields(operation, scope, receive))
         answer = await operation.run(ctx, parse(operation.request, reading.fields))
         if operation.has_body:
             answer = with_ignored_fields(answer, reading)
         await _response(operation, answer)(scope, receive, send)
 
 
-async def _fields(operation: Operation, request: Request) -> dict[str, Any]:
+async def _fields(operation: Operation, scope: Scope, receive: Receive) -> dict[str, Any]:
     if operation.has_body:
-        if request.scope["query_string"]:
-            _refuse_fields_in_query(operation, request)
-        body = await request.body()
+        if scope["query_string"]:
+            _refuse_fields_in_query(operation, scope)
+        body = await _body(receive)
         fields = read_json(body) if body else {}
         if not isinstance(fields, dict):
             raise invalid_input(["body: must be a JSON object"])
     else:
-        fields = _query(request)
+        fields = _query(scope)
     for header_name, name in operation.headers.items():
-        if value := header(request.scope, header_name.lower().encode()):
+        if value := header(scope, header_name.lower().encode()):
             if fields.get(name) not in (None, value):
                 raise invalid_input([f"{name}: differs from the {header_name} header"])
             fields[name] = value
-    return fields | request.path_params
+    fields.update(scope["path_params"])
+    return fields
 
 
-def _query(request: Request) -> dict[str, str]:
+async def _body(receive: Receive) -> bytes:
+    """Starlette's reader is an asynchronous generator, which costs more than a small body does."""
+    chunks = []
+    while (message := await receive())["type"] == "http.request":
+        chunks.append(message.get("body", b""))
+        if not message.get("more_body"):
+            return b"".join(chunks)
+    raise ClientDisconnect
+
+
+def _query(scope: Scope) -> dict[str, str]:
     # Clients add `_` to get past caches.
-    return {name: value for name, value in request.query_params.items() if value and name != "_"}
+    sent = QueryParams(scope["query_string"])
+    return {name: value for name, value in sent.items() if value and name != "_"}
 
 
-def _refuse_fields_in_query(operation: Operation, request: Request) -> None:
+def _refuse_fields_in_query(operation: Operation, scope: Scope) -> None:
     """`POST /v1/execute?dry_run=true` must not buy."""
-    reading = read_fields(_query(request), operation.fields)
+    reading = read_fields(_query(scope), operation.fields)
     names = [*reading.fields, *(name for name, _ in reading.problems)]
     if operation.who == "org":
         names += reading.ignored

@@ -1,4 +1,4 @@
-"""Receipts are stored deflated, and come back byte for byte."""
+"""Receipts are stored compressed, and come back byte for byte."""
 
 import hashlib
 

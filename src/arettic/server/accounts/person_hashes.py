@@ -16,8 +16,11 @@ from arettic.server.store.vault import Vault
 
 # What stands between the two names in an address that spells them out.
 SEPARATORS = ("", ".", "_", "-")
+CACHED_PEOPLE = 512
 
 
+# A purchase asks for these several times, between its hold and its settlement.
+@lru_cache(maxsize=CACHED_PEOPLE)
 def person_hash(vault: Vault, email: str) -> str:
     return keyed(vault, address_digest(email))
 
@@ -42,8 +45,9 @@ def digests_covered_by(person: Identity) -> set[str]:
     Beside their own, these are of the name that their address spells and of the addresses that
     spell their name. An initial is not enough: `dreed@` may as well be David as Dana.
     """
-    digests = _digests(person)
+    digests = _digests_but_the_address(person)
     if person.email:
+        digests.add(address_digest(person.email))
         mailbox, _, host = person.email.rpartition("@")
         if company := company_of(host):
             digests.add(_name_digest(words(mailbox.partition("+")[0]), company))
@@ -52,16 +56,14 @@ def digests_covered_by(person: Identity) -> set[str]:
     return digests
 
 
-# A purchase needs these at its hold, and again when it is settled.
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=CACHED_PEOPLE)
 def _hashes_of_one(vault: Vault, person: Identity) -> frozenset[str]:
-    return frozenset([keyed(vault, digest) for digest in _digests(person)])
+    hashes = {keyed(vault, digest) for digest in _digests_but_the_address(person)}
+    return frozenset((hashes | {person_hash(vault, person.email)}) if person.email else hashes)
 
 
-def _digests(person: Identity) -> set[str]:
+def _digests_but_the_address(person: Identity) -> set[str]:
     digests = set()
-    if person.email:
-        digests.add(address_digest(person.email))
     if person.profile:
         digests.add(_digest(f"profile {person.profile}"))
     # Webmail is nobody's company, so a name there could be anyone's.

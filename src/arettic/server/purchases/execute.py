@@ -116,7 +116,7 @@ async def _buy(services: Services, order: Order) -> ExecuteAnswer:
                 await queue_job(services, purchase)
             return _queued(purchase, order.hash_salt)
         case Held():
-            return await _run(services, decision)
+            return await _run(services, decision, order.hash_salt)
         case Repeat(earlier) if order.request.dry_run:
             return {**_quote(order, earlier.tool_id, max_charge=0), "replayed": True}
         case Repeat(earlier):
@@ -144,10 +144,10 @@ async def _replay(services: Services, order: Order, earlier: Purchase) -> Bought
     return await services.store.read(stored_response, earlier.id, as_batch=order.request.is_batch)
 
 
-async def _run(services: Services, held: Held) -> Bought:
+async def _run(services: Services, held: Held, hash_salt: str) -> Bought:
     finished = await Runner(services, held.purchase, held.work).run() if held.work else None
     if finished:
-        return fresh_response(services.store.vault, finished)
+        return fresh_response(services.store.vault, finished, salt=hash_salt)
     purchase = held.purchase
     return await services.store.read(stored_response, purchase.id, as_batch=purchase.is_batch)
 

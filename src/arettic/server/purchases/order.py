@@ -1,6 +1,6 @@
 """What passes between the steps of a purchase."""
 
-import secrets
+import os
 from collections.abc import Mapping
 from dataclasses import field
 
@@ -37,7 +37,7 @@ class Order:
     to_copy: Mapping[str, str] = field(default_factory=dict)
     # Chosen beforehand, so that running the hold twice cannot make two purchases.
     purchase_id: str = field(default_factory=new_id)
-    hash_salt: str = field(default_factory=lambda: secrets.token_hex(SALT_BYTES))
+    hash_salt: str = field(default_factory=lambda: os.urandom(SALT_BYTES).hex())
 
 
 @immutable

@@ -27,11 +27,10 @@ NO_LONGER_STORED = (
 )
 
 
-def fresh_response(vault: Vault, finished: Finished) -> Bought:
+def fresh_response(vault: Vault, finished: Finished, *, salt: str) -> Bought:
     """Straight from what was just settled."""
     purchase, tries = finished.purchase, finished.attempts
     results = {one.id: vault.unseal(one.sealed_result, owner=one.id) for one in tries}
-    salt = vault.unseal(purchase.sealed_salt, owner=purchase.id)
     return _answer(purchase, tries, results, salt=salt, as_batch=purchase.is_batch)
 
 

@@ -1,9 +1,16 @@
-"""How a receipt's document is stored: deflated against a dictionary of its usual words."""
+"""How a receipt's document is stored: compressed against a dictionary of its usual words."""
 
+import sys
+import threading
 import zlib
 
-# The first byte of a packed document. The first release stored plain JSON, which starts with `{`.
-PACKED = b"\x01"
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+# The first byte tells the form. Plain JSON, which the first release stored, starts with `{`.
+DEFLATE, ZSTANDARD = b"\x01", b"\x02"
 # Stored receipts cannot be read without these very bytes. Other words need another first byte.
 DICTIONARY = (
     b'"substituted_for":"reused_from":"own_key":true,"reason":"provider_error","result_hash":null,'
@@ -17,17 +24,28 @@ DICTIONARY = (
     b'"pricing_mode":"per_success","input_hash":"","result_hash":"","settled_at":"Z"}],'
     b'"salted":true,"signature":{"alg":"Ed25519","key_id":"","value":"'
 )
-# A window of 4 KiB, with no header. Setting up a larger one takes longer than the packing.
-WINDOW_BITS = -12
-MEMORY_LEVEL = 4
+
+_dictionary = zstd.ZstdDict(DICTIONARY, is_raw=True)
+
+
+class _PerThread(threading.local):
+    """Setting a compressor up takes longer than packing a receipt does."""
+
+    def __init__(self) -> None:
+        self.compressor = zstd.ZstdCompressor(zstd_dict=_dictionary.as_digested_dict)
+
+
+_thread = _PerThread()
 
 
 def pack(document: bytes) -> bytes:
-    packer = zlib.compressobj(wbits=WINDOW_BITS, memLevel=MEMORY_LEVEL, zdict=DICTIONARY)
-    return PACKED + packer.compress(document) + packer.flush()
+    return ZSTANDARD + _thread.compressor.compress(document, zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def unpack(stored: bytes) -> bytes:
-    if not stored.startswith(PACKED):
-        return stored
-    return zlib.decompressobj(WINDOW_BITS, DICTIONARY).decompress(stored.removeprefix(PACKED))
+    form, packed = stored[:1], stored[1:]
+    if form == ZSTANDARD:
+        return zstd.decompress(packed, _dictionary)
+    if form == DEFLATE:
+        return zlib.decompressobj(-zlib.MAX_WBITS, DICTIONARY).decompress(packed)
+    return stored

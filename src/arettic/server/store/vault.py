@@ -5,11 +5,11 @@ import os
 from typing import Any, TypeGuard
 
 import orjson
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from nacl.signing import SigningKey
 
 from arettic.rules.hashing import canonical
 
@@ -35,7 +35,8 @@ class Vault:
     ) -> None:
         self._tag = generation.to_bytes(TAG_BYTES)
         self._cipher = AESGCM(data_key)
-        self._signer = Ed25519PrivateKey.from_private_bytes(signing_key)
+        # libsodium gives the same Ed25519 signatures as OpenSSL, in about half the time.
+        self._signer = SigningKey(signing_key)
         hash_key = HKDF(SHA256(), HASH_KEY_BYTES, None, b"arettic hashes").derive(data_key)
         self._hasher = HMAC(hash_key, SHA256())
         # Every keyed hash starts with this, so one that was made before a reset can be told apart.
@@ -68,4 +69,4 @@ class Vault:
         return self.hash_prefix + hasher.finalize().hex()
 
     def sign(self, message: bytes) -> str:
-        return base64url(self._signer.sign(message))
+        return base64url(self._signer.sign(message).signature)

@@ -51,7 +51,7 @@ def test_work_that_we_do_not_do_is_refused_and_its_lookalikes_are_not():
     print(
         f"{sum(refused)} of {len(refused)} refused; {sum(mapped)} of {len(mapped)} mapped rightly"
     )
-    assert mean(refused) >= 0.85
+    assert mean(refused) >= 0.9
     assert mean(mapped) >= 0.9
 
 

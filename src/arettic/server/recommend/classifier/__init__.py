@@ -10,6 +10,9 @@ from arettic.server.recommend.classifier.terms import MAX_TASK_CHARS
 __all__ = ["MAX_TASK_CHARS", "TaskMapping", "map_task"]
 
 MIN_ALTERNATIVE_CONFIDENCE = 0.1
+# Work that we do not do has far more examples than any task type, which favours it. In
+# cross-validation this margin makes the two kinds of mistake about equally common.
+REFUSAL_MARGIN = 1.35
 # Rounding alone would claim a certainty that no such model has.
 MAX_CONFIDENCE = 0.99
 
@@ -29,7 +32,7 @@ def map_task(text: str) -> TaskMapping | None:
     # Any label that is no task type stands for work that we do not do.
     offered = [label for label in chances if label in TASK_TYPES]
     best, *others = sorted(offered, key=chances.__getitem__, reverse=True)
-    if chances[best] <= 1 - sum(chances[label] for label in offered):
+    if chances[best] * REFUSAL_MARGIN <= 1 - sum(chances[label] for label in offered):
         return None
     return TaskMapping(
         task_type=best,

@@ -42,7 +42,7 @@ _FAMILIES = {
     "other_work": "send compose translate create change arrange transact compute",
     "other_subject": (
         "phone_number postal media code daily_life mail_admin money "
-        "whole_site vetting markets monitor"
+        "whole_site vetting markets monitor site_admin private"
     ),
 }
 _FAMILY_OF = {member: family for family, members in _FAMILIES.items() for member in members.split()}

@@ -114,7 +114,7 @@ def test_a_new_field_at_its_default_leaves_the_input_as_it_was(task_type, defaul
         ("web_search", "include_domains", ["acme.com", "acme"], "entry 2"),
         ("web_search", "published_after", "03/04/2025", "year first"),
         ("web_search", "published_before", "2025-02-30", "must be a date"),
-        ("web_search", "country", "Germany", "two-letter"),
+        ("web_search", "country", "Atlantis", "name or code"),
         ("web_search", "topic", "finance", "general or news"),
     ],
 )
@@ -125,6 +125,15 @@ def test_a_bad_value_is_refused_with_its_cause(task_type, field, value, says):
 @pytest.mark.parametrize("typed", ["https://www.linkedin.com/", "linkedin.com/en-us"])
 def test_a_network_is_itself_a_company(typed):
     assert TASK_TYPES["enrich_company"].clean({"domain": typed}) == {"domain": "linkedin.com"}
+
+
+@pytest.mark.parametrize("task_type", ["web_search", "find_domain"])
+@pytest.mark.parametrize(
+    ("typed", "code"), [("de", "DE"), ("Germany", "DE"), ("UK", "GB"), ("NA", "NA"), ("N/A", None)]
+)
+def test_a_country_is_read_alike_in_every_input(task_type, typed, code):
+    task = TASK_TYPES[task_type]
+    assert task.clean(task.example | {"country": typed}).get("country") == code
 
 
 def test_filters_that_leave_nothing_are_refused():

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from arettic.rules.normalize.v1.text import tidy
-from arettic.rules.tasks.web_search.input import COUNTRIES
+from arettic.rules.normalize.v2.countries import COUNTRIES
 from arettic.server.catalog.tool import GLOBAL
 from arettic.server.fields import Identifier
 

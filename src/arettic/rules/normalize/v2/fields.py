@@ -6,9 +6,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from arettic.rules.normalize.v1 import fields as v1
+from arettic.rules.normalize.v2.countries import clean_country
 from arettic.rules.normalize.v2.names import clean_first_name, clean_last_name, read_name
 from arettic.rules.normalize.v2.sites import clean_domain
 
+Country = Annotated[str, BeforeValidator(clean_country)]
 Domain = Annotated[str, BeforeValidator(clean_domain)]
 
 _YES_OR_NO = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
@@ -70,6 +72,13 @@ class NamedInput(v1.NamedInput):
             return fields
         last, first = fields.pop("full_name").split(",")
         return {"first_name": first, "last_name": last} | fields
+
+
+class CountryInput(v1.Input):
+    @classmethod
+    def given(cls, fields: dict[str, object]) -> dict[str, object]:
+        # In any other field NA is a placeholder. Here it is Namibia.
+        return super().given(fields) | ({"country": "NA"} if fields.get("country") == "NA" else {})
 
 
 class CatchAllInput(v1.Input):

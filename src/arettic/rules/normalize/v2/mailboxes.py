@@ -1,18 +1,23 @@
-"""Whether the part of an address before the @, or a profile's handle, fits a person's name."""
+"""Whether the part of an address before the @, or a profile's handle, fits a person's name.
+
+A mailbox fits if it holds the given name, the family name or both, and the letters that are left
+over do not make it someone else's. The more of the names it holds, the more may be left over.
+"""
 
 import re
+from itertools import product
 
 from arettic.rules.normalize.v1.text import words
+from arettic.rules.normalize.v2 import known_names as known
 from arettic.rules.normalize.v2 import name_lists as lists
-from arettic.rules.normalize.v2.people import MAX_WORDS, Person
-from arettic.rules.normalize.v2.spelling import (
-    comparable,
-    initials_of,
-    plain,
-    same_given_name,
-    same_word,
-    script_of,
+from arettic.rules.normalize.v2.mailbox_pieces import (
+    Mailbox,
+    Piece,
+    family_pieces,
+    given_pieces,
 )
+from arettic.rules.normalize.v2.people import MAX_WORDS, Person
+from arettic.rules.normalize.v2.spelling import comparable, plain, same_given_name, script_of
 
 # Mailboxes that belong to a job or a team. One that is not listed still fails to fit a name.
 ROLES = lists.word_set("""
@@ -27,22 +32,18 @@ ROLES = lists.word_set("""
     staff support talent team test vendas ventas vertrieb webmaster welcome
 """)
 # What employers and people add to a name, before or after it.
-_ADDITIONS = lists.SUFFIXES | lists.word_set(
-    "admin consultant contractor ctr dr ext extern external iam its official prof real temp the"
-)
-# Letters that different romanisations give for the start of one name: Yulia, Julia, Iuliia.
-_ONE_LETTER = ("eijy", "chk", "vw", "fp")
+_ADDITIONS = lists.SUFFIXES | lists.word_set("""
+    admin cfp consultant contractor ctr dr ext extern external iam its official prof real temp the
+""")
 MAX_LENGTH = 64
-MIN_CUT_NAME = 4
+# Fewer letters than this are found in too many other names.
+MIN_TELLING_LENGTH = 4
+# Many systems cut a user name off here, wherever in the surname that falls.
+USER_NAME_LENGTH = 8
 
 _LETTERS = re.compile("[a-z]+")
+_TWO_INITIALS = re.compile("[^aeiou]{2}")
 _STAFF_NUMBER = re.compile(r"[a-z]?[._-]?[0-9]{3,}[a-z]?|[a-z]{2,4}[._-]?[0-9]{4,}")
-
-
-def is_role(mailbox: str, person: Person) -> bool:
-    """Initials that spell a role, as `hr` and `it` do, are the role's. A surname is its owner's."""
-    letters = "".join(_parts(mailbox))
-    return letters in ROLES and letters not in person.given + person.family
 
 
 def is_staff_number(mailbox: str) -> bool:
@@ -54,21 +55,20 @@ def fits(mailbox: str, person: Person, *, employer: str = "") -> bool:
     """Whether an employer, or the person, could have made this mailbox from the name."""
     if plain(mailbox) == plain(person.text):
         return True
-    if is_role(mailbox, person):
-        return False
     parts = _parts(mailbox)
-    if not parts:
+    letters = "".join(parts)
+    # Initials that spell a role, as `hr` and `it` do, are the role's. A surname is its owner's.
+    if not parts or (letters in ROLES and letters not in person.given + person.family):
         return False
     if not comparable(mailbox, person.text):
         return not any(len(part) > 2 and part in ROLES for part in parts)
-    name = _Name(person, transliterated=script_of(mailbox) != script_of(person.text))
-    trimmed = [part for part in parts if part not in _ADDITIONS and part != employer]
-    # A department beside initials alone, as in `hr.team`, is still the department.
-    if any(len(part) > 2 and part not in ROLES for part in trimmed):
-        trimmed = [part for part in trimmed if part not in ROLES]
-    elif ROLES.intersection(trimmed):
-        trimmed = parts
-    return name.makes(parts) or (0 < len(trimmed) < len(parts) and name.makes(trimmed))
+    # Most mailboxes have one of these forms, and so need none of the lists of names.
+    given, family = "".join(person.given), "".join(person.family)
+    if letters in (given, family, given[:1] + family, given + family[:1], family + given):
+        return True
+    transliterated = script_of(mailbox) != script_of(person.text)
+    readings = {tuple(parts), tuple(_without_additions(parts, employer))}
+    return any(_holds_name(Mailbox.of(one), person, transliterated) for one in readings if one)
 
 
 def _parts(mailbox: str) -> list[str]:
@@ -76,156 +76,129 @@ def _parts(mailbox: str) -> list[str]:
     return _LETTERS.findall(" ".join(words(untagged))[:MAX_LENGTH])[:MAX_WORDS]
 
 
-def _forms(parts: list[str]) -> set[str]:
-    """A name of several words, whole or with some of them as initials."""
-    initials = [word[0] for word in parts]
-    cuts = range(1, len(parts))
-    return {
-        "".join(parts),
-        *("".join(parts[:cut] + initials[cut:]) for cut in cuts),
-        *("".join(initials[:cut] + parts[cut:]) for cut in cuts),
-    } - {""}
+def _without_additions(parts: list[str], employer: str) -> list[str]:
+    kept = [
+        part
+        for part in parts
+        if part not in _ADDITIONS and not (len(part) > 2 and employer.startswith(part))
+    ]
+    # A department beside initials alone, as in `hr.team`, is still the department.
+    if any(len(part) > 2 and part not in ROLES for part in kept):
+        return [part for part in kept if part not in ROLES]
+    return parts if ROLES.intersection(kept) else kept
 
 
-class _Name:
-    """The pieces that a mailbox can be made of."""
+def _holds_name(box: Mailbox, person: Person, transliterated: bool) -> bool:
+    givens = given_pieces(box, person, transliterated=transliterated)
+    families = family_pieces(box, person, transliterated=transliterated)
+    return (
+        any(_is_enough_alone(piece) for piece in givens + families if piece.text == box.letters)
+        or any(_are_enough(box, person, *pair) for pair in product(givens, families))
+        or any(_is_beside_chinese_name(box, person, family) for family in families)
+    )
 
-    def __init__(self, person: Person, *, transliterated: bool) -> None:
-        given, family, surnames = (
-            _LETTERS.findall(" ".join(part))
-            for part in (person.given, person.family, person.surnames)
-        )
-        self._loosely = transliterated
-        self._given = {word for word in given if len(word) > 1} | _forms(given)
-        self._family = {*surnames} | _forms(family) | _forms(surnames)
-        # Apostrophes and Arabic articles are dropped with what they join: O'Brien, Al-Farsi.
-        self._family |= {plain(word) for word in re.findall(r"\w['’](\w{3,})", person.text)}
-        self._given_initials = {"".join(word[0] for word in given), *(word[0] for word in given)}
-        self._nickname_initials = initials_of(given[0]) if given else set()
-        self._family_initials = {"".join(word[0] for word in part) for part in (family, surnames)}
-        if transliterated:
-            for initials in (self._given_initials, self._family_initials):
-                initials |= {c for group in _ONE_LETTER if initials & set(group) for c in group}
-        self._only_initial = given[0] if given and max(map(len, given)) == 1 else None
-        self._has_one_given_name = len(given) == 1
 
-    def makes(self, parts: list[str]) -> bool:
-        if len(parts) == 1:
-            return self._makes_word(parts[0])
-        return (
-            self._has_both_names(parts)
-            or any(
-                self._is_pair("".join(parts[:cut]), "".join(parts[cut:]))
-                for cut in range(1, len(parts))
-            )
-            or "".join(parts) in self._given | self._family
-            # An initial may be joined to the first half of a double surname: `lsmith-greene`.
-            or (parts[0][0] in self._given_initials and "".join(parts)[1:] in self._family)
-        )
+def _is_enough_alone(piece: Piece) -> bool:
+    if piece.extent == "cut":
+        return len(piece.text) >= MIN_TELLING_LENGTH and not known.is_name(piece.text)
+    return piece.extent == "whole" or (piece.extent == "initials" and piece.role == "given")
 
-    def _has_both_names(self, parts: list[str]) -> bool:
-        """With a middle name, a second surname or a department beside them."""
-        if len(parts) < 3:
-            return False
-        for index, part in enumerate(parts):
-            if self._is_family(part):
-                others = parts[:index] + parts[index + 1 :]
-                if self._is_another_double_name(parts[:index]):
-                    return False
-                if others[0] in self._given_initials or any(map(self._is_given, others)):
-                    return True
-        return all(len(part) == 1 for part in parts) and self._makes_word("".join(parts))
 
-    def _is_another_double_name(self, parts: list[str]) -> bool:
-        """Anne-Sophie is not Anne-Marie."""
-        if self._has_one_given_name or len(parts) != 2 or len(parts[1]) < MIN_CUT_NAME:
-            return False
-        return not (self._is_given(parts[1]) or self._is_family(parts[1]))
-
-    def _makes_word(self, word: str) -> bool:
-        if (
-            len(word) > MIN_CUT_NAME
-            and word[1:] in self._family
-            and word not in self._given | self._family
-        ):
-            # Someone else's initial must not pass as another spelling of the surname.
-            return word[0] in self._given_initials | self._nickname_initials
-        if word in self._given_initials or self._is_given(word) or self._is_family(word):
-            return True
-        if len(word) >= MIN_CUT_NAME and self._starts_family(word):
-            return True
-        for cut in range(1, len(word)):
-            head, tail = word[:cut], word[cut:]
-            if self._is_pair(head, tail, joined=True) or self._has_middle(head, tail):
-                return True
+def _are_enough(box: Mailbox, person: Person, given: Piece, family: Piece) -> bool:
+    if given.start < family.end and family.start < given.end:
         return False
-
-    def _has_middle(self, head: str, tail: str) -> bool:
-        """Whether something that we were not told of stands between the names, or after them."""
-        if head in self._given:
-            whole = (form for form in self._family if len(form) > 2)
-            return any(tail.endswith(form) or tail.startswith(form) for form in whole)
-        if head in self._given_initials:
-            return tail[1:] in self._family or tail[1:] in self._family_initials
-        if head in self._family or head in self._family_initials:
-            return (
-                len(tail) == 2
-                and tail[0] in self._given_initials
-                and (len(head) > 1 or not lists.is_given_name(head + tail))
-            )
-        return head in _ADDITIONS and any(tail == g + f for g in self._given for f in self._family)
-
-    def _is_pair(self, one: str, other: str, *, joined: bool = False) -> bool:
-        return self._are_names(one, other, joined) or self._are_names(other, one, joined)
-
-    def _are_names(self, given: str, family: str, joined: bool) -> bool:
-        # Where no dot shows where the names meet, a loose match would fit almost anything.
-        is_whole = family in self._family or not joined or len(family) >= MIN_CUT_NAME
-        if is_whole and self._is_family(family, loosely=not joined):
-            return (
-                given in self._given_initials | self._nickname_initials
-                or self._is_given(given, exactly=joined)
-                or (self._starts_given(given) and not lists.is_given_name(given))
-                or self._is_two_initials(given)
-            )
-        if family in self._family_initials or self._starts_family(family):
-            if joined and len(family) < len(given) and not self._is_given(given, exactly=True):
-                return len(given) < MIN_CUT_NAME and self._starts_given(given)
-            return (
-                given in self._given_initials
-                or self._starts_given(given)
-                or self._is_given(given, exactly=joined)
-            )
+    if _is_someone_elses(box, given, family):
         return False
-
-    def _is_two_initials(self, word: str) -> bool:
-        """A middle initial, or the second syllable of a Chinese or Korean name: `xl`, `jw`."""
-        is_initials = len(word) == 2 and word[0] in self._given_initials
-        return is_initials and self._has_one_given_name and not lists.is_given_name(word)
-
-    def _is_given(self, word: str, *, exactly: bool = False) -> bool:
-        if len(word) < 2:
+    before, between, after = box.left_over(given, family)
+    if family.extent == "whole":
+        if _has_another_double_name(person, between + after):
             return False
-        if word[0] == self._only_initial:
-            return not exactly or lists.is_given_name(word)
-        loosely = self._loosely and not exactly
-        # A longer word that only has the name in it, and is no name itself, holds something else.
-        names = [
-            n for n in self._given if len(n) > 1 and (n not in word or lists.is_given_name(word))
-        ]
-        return any(same_word(word, name) for name in self._given) or any(
-            same_given_name(word, name, transliterated=loosely) for name in names
-        )
+        if given.extent == "whole":
+            return _may_run_on(box, given, family) and _may_run_on(box, family, given)
+        return not before and _fits_whole_surname(box, given, family)
+    if before or given.extent == "nickname_initial":
+        return False
+    # With the surname cut short, the only thing that may be left over is a middle initial.
+    middle = between if given.start < family.start else after
+    if len("".join(between + after)) > len("".join(middle)) or len("".join(middle)) > 1:
+        return False
+    starts_with_initial = given.extent == "initials" and given.start == 0
+    is_telling = starts_with_initial and len(family.text) > MIN_TELLING_LENGTH
+    if middle and "cut" in (given.extent, family.extent) and not is_telling:
+        return False
+    is_exact = not middle and "cut" not in (given.extent, family.extent)
+    return is_exact or len(box.parts) > 1 or not known.is_given_name(box.letters)
 
-    def _is_family(self, word: str, *, loosely: bool = True) -> bool:
-        loosely = self._loosely and (loosely or len(word) > 2 * MIN_CUT_NAME - 2)
-        return len(word) > 1 and any(
-            same_word(word, form, transliterated=loosely) or form == word[0]
-            for form in self._family
-        )
 
-    def _starts_given(self, word: str) -> bool:
-        return any(form.startswith(word) for form in self._given)
+def _is_someone_elses(box: Mailbox, given: Piece, family: Piece) -> bool:
+    """Whether a piece, with the letters joined to it, is another name: Dan, Daniel or Reeder."""
+    name, surname = box.word_around(given, family), box.word_around(family, given)
+    # Two letters run into a surname are initials more often than a name.
+    is_name = known.is_given_name(name) and (len(name) > 2 or name in box.parts)
+    if is_name and (name != given.text or (given.extent == "cut" and family.extent == "whole")):
+        return True
+    if surname != family.text:
+        return len(surname) > 2 and known.is_name(surname)
+    # A user name such as `ohart` is cut off anywhere, but `olivia.hart` is not Olivia Hartley.
+    is_spelt_out = given.extent == "whole" and len(box.letters) > USER_NAME_LENGTH
+    is_word = (is_spelt_out and len(surname) >= MIN_TELLING_LENGTH) or (
+        len(surname) > 1 and surname in box.parts
+    )
+    return family.extent == "cut" and is_word and known.is_surname(surname)
 
-    def _starts_family(self, word: str) -> bool:
-        return any(form.startswith(word) for form in self._family)
+
+def _has_another_double_name(person: Person, left_over: list[str]) -> bool:
+    """Anne-Sophie is not Anne-Marie, and García López is not García Pérez."""
+    own = "".join(person.given + person.family)
+    others = [word for word in left_over if len(word) > 2 and word not in own]
+    if len(person.surnames) > 1 and any(map(known.is_iberian_surname, others)):
+        return True
+    is_double = sum(len(word) > 1 for word in person.given) > 1
+    return is_double and not all(map(known.is_seldom_a_given_name, others))
+
+
+def _may_run_on(box: Mailbox, piece: Piece, other: Piece) -> bool:
+    """Whether the letters joined to a whole name can be something else than more of that name."""
+    lead, _, trail = box.word_around(piece, other).partition(piece.text)
+    if (
+        piece.role == "given"
+        and len(trail) > 1
+        and not same_given_name(piece.text + trail, piece.text)
+    ):
+        return False
+    return len(piece.text) >= MIN_TELLING_LENGTH or all(
+        len(run) < 2 or run in _ADDITIONS or known.is_name(run) or box.adjoins(piece, run, other)
+        for run in (lead, trail)
+    )
+
+
+def _fits_whole_surname(box: Mailbox, given: Piece, family: Piece) -> bool:
+    """Whether initials or a cut given name, and what is joined to them, go with a surname."""
+    lead, _, trail = box.word_around(given, family).partition(given.text)
+    if lead or (given.extent == "nickname_initial" and trail):
+        return False
+    may_be_two = _TWO_INITIALS.fullmatch(trail) or len(given.text) >= MIN_TELLING_LENGTH
+    if len(trail) > (2 if may_be_two and len(family.text) >= MIN_TELLING_LENGTH else 1):
+        return False
+    lead, _, trail = box.word_around(family, given).partition(family.text)
+    # Letters that are joined to both names were judged with the given name.
+    runs = [run for run in (lead, trail) if run and not box.adjoins(family, run, given)]
+    return all(
+        (len(run) <= (2 if run == trail else 1) and len(family.text) > MIN_TELLING_LENGTH)
+        or (len(run) >= MIN_TELLING_LENGTH and known.is_surname(run))
+        or run in _ADDITIONS | lists.PARTICLES
+        for run in runs
+    )
+
+
+def _is_beside_chinese_name(box: Mailbox, person: Person, family: Piece) -> bool:
+    """Someone known as Kevin Hao has a Chinese given name too, which their employer may use."""
+    if family.extent != "whole" or not known.is_chinese_surname("".join(person.family)):
+        return False
+    given = "".join(person.given)
+    if not known.is_given_name(given) or any(map(known.is_chinese_syllable, person.given)):
+        return False
+    before, after = box.letters[: family.start], box.letters[family.end :]
+    if (before and after) or known.is_chinese_given_name(given):
+        return False
+    return known.is_chinese_given_name(before + after) or bool(_TWO_INITIALS.fullmatch(before))

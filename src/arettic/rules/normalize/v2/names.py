@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
-from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from arettic.rules.normalize.v1 import names as v1
 from arettic.rules.normalize.v1.text import words
+from arettic.rules.normalize.v2 import known_names as known
 from arettic.rules.normalize.v2 import name_lists as lists
+from arettic.rules.normalize.v2.name_customs import INITIAL, SYLLABLE, by_custom, parser
 from arettic.rules.normalize.v2.spelling import plain, script_of
 from arettic.rules.normalize.v2.typed_names import undecorated
-
-if TYPE_CHECKING:
-    from nameparser import ParsedName, Parser
 
 MAX_CHINESE_NAME_LENGTH = 3
 MAX_ROUNDS = 4
@@ -25,19 +21,12 @@ _ONE_PLAIN_WORD = re.compile(r"[A-Za-z]{1,100}")
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|«[^«»]*»')
 # How a credential starts, and no given name does: CFP, aPHR, cert.
 _ACRONYM = re.compile(r"[a-z]?[A-Z]{2}|[a-z]+\.")
-# A follower count, or a credential such as AssocRICS. McDONALD is neither.
-_NO_SURNAME = re.compile(r"[0-9].*|(?!Ma?c)[A-Z][a-z]{2,}[A-Z]{3,}")
-_KOREAN_GIVEN_NAME = re.compile("[A-Z][a-z]{1,5}-[a-z]{1,6}")
-_SYLLABLE = re.compile("[^AEIOU][AEIOU]")
-# An acronym that no one could say as a name, such as CSPO or SHRM-CP.
-_UNSPOKEN = re.compile(r"(?!SCH|CHR|STR|SPR|MC)[B-DF-HJ-NP-TV-XZ]{3}[A-Z0-9-]*")
 # A chartered engineer, or a member or fellow of a British institute: CEng, MRICS, MIMechE.
 _MEMBERSHIP = re.compile(
     r"[AFM](?:[CR]I[A-Z]{0,2}[B-DF-HJ-NP-TV-XZ]{2}|(?:I|Inst)[A-Z][a-z]+[A-Z]+|Inst[A-Z]+)"
     r"|[CIP]Eng"
 )
 _JOINED_INITIALS = re.compile(r"(?:[^\W\d_]\.){2,4}")
-_INITIAL = re.compile(r"[^\W\d_]\.?")
 # A comma typed for an initial's full stop, as in `Dana K, Reed`.
 _COMMA_AFTER_INITIAL = re.compile(r"^(\S+ [A-HJ-UWYZ]),(?= [A-Z][a-z]+$)")
 
@@ -81,7 +70,7 @@ def _without_titles(parts: list[str]) -> list[str]:
     # Prince and Major are given names too, so a title here is a usual one or an abbreviation.
     while len(parts) > 1 and (
         plain(parts[0]) in v1.TITLES
-        or (parts[0].endswith(".") and _parser().parse(f"{parts[0]} Ada Lovelace").title)
+        or (parts[0].endswith(".") and parser().parse(f"{parts[0]} Ada Lovelace").title)
     ):
         parts = parts[1:]
     return parts
@@ -89,7 +78,7 @@ def _without_titles(parts: list[str]) -> list[str]:
 
 def _without_suffixes(parts: list[str]) -> list[str]:
     while len(parts) > 1 and plain(parts[-2]) not in lists.PARTICLES:
-        if not _parser().parse(f"Ada Lovelace {parts[-1]}").suffix:
+        if not parser().parse(f"Ada Lovelace {parts[-1]}").suffix:
             break
         parts = parts[:-1]
     return parts
@@ -100,14 +89,6 @@ def _is_rest_of_name(last: str, stretches: list[str]) -> bool:
     word = stretches[0] if len(stretches) == 1 else ""
     is_surname = word.isalpha() and word.istitle() and plain(word) not in lists.JOB_WORDS
     return is_surname and plain(last) in lists.MIDDLE_NAMES
-
-
-@cache
-def _parser(locale: str | None = None) -> "Parser":
-    # Imported here because it is slow to load, and most requests never need it.
-    from nameparser import Parser, locales, parser_for
-
-    return parser_for(locales.get(locale)) if locale else Parser()
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -132,21 +113,31 @@ def _without_slips(text: str) -> str:
 
 
 def _is_whole_given_name(word: str) -> bool:
-    return len(word) > 3 and word.isalpha() and plain(word) in lists.other_forms()
+    return len(word) > 3 and word.isalpha() and known.is_seldom_a_surname(plain(word))
 
 
 def _parsed(text: str) -> tuple[str, str]:
-    name = _parser(_locale_of(text)).parse(text)
+    name = parser(_locale_of(text)).parse(text)
     if "," in text and name.family and text.find(name.family_base) < text.find(name.given):
         return name.given, name.family
     # What looks like a suffix is the surname of someone who would otherwise have none.
-    if _INITIAL.fullmatch(name.family) and plain(name.suffix) in ("filho", "neto"):
+    if INITIAL.fullmatch(name.family) and plain(name.suffix) in ("filho", "neto"):
         return name.given, name.suffix
-    if not name.family and _SYLLABLE.fullmatch(name.suffix):
+    if not name.family and SYLLABLE.fullmatch(name.suffix):
         return name.given, name.suffix
+    # The same goes for a given name, as in `Roush, Edd` and `Guru Das Srinagesh`.
+    if not name.given and text.endswith(f", {name.suffix}") and _may_be_name(name.suffix):
+        return name.suffix, name.family
+    if not name.given and " " in name.family and _may_be_name(name.title):
+        return name.title, name.family
     if script_of(text) != "LATIN" or not (name.given and name.family):
         return name.given, name.family
-    return _by_custom(name)
+    return by_custom(name)
+
+
+def _may_be_name(word: str) -> bool:
+    is_usual = plain(word) in lists.TITLES | lists.SUFFIXES | lists.JOB_WORDS
+    return word.isalpha() and word.istitle() and not is_usual
 
 
 def _locale_of(text: str) -> str | None:
@@ -168,8 +159,8 @@ def _without_description(text: str) -> str:
     rest = words(after)
     if not rest or len(before.split()) < 2:
         return text
-    name = _parser().parse(before)
-    if " y " in before and lists.is_iberian_surname(plain(name.given)):
+    name = parser().parse(before)
+    if " y " in before and known.is_iberian_surname(plain(name.given)):
         return text
     if not (name.given and name.family) or plain(name.given) in lists.PARTICLES:
         return text
@@ -177,16 +168,19 @@ def _without_description(text: str) -> str:
     has_initial = len(name.middle) == 2 and name.middle.endswith(".")
     if has_initial or "&" in after or (lists.JOB_WORDS | lists.COMPANY_WORDS).intersection(rest):
         return before
-    if any(map(lists.is_given_name, rest)):
+    is_phrase = sum(len(word) > 1 and word not in lists.PARTICLES for word in rest) > 3
+    is_iberian = any(map(known.is_iberian_surname, words(before)))
+    if is_phrase or (known.is_seldom_a_surname(plain(name.given)) and not is_iberian):
+        return before
+    if known.is_given_name(rest[0]) or plain(after.split()[0]) in lists.TITLES:
         return text
     is_acronym = not before.isupper() and any(map(_ACRONYM.match, after.split()[:2]))
-    is_phrase = sum(len(word) > 1 and word not in lists.PARTICLES for word in rest) > 3
     follows_whole_name = (
         (len(rest) == 1 or plain(name.given) not in lists.KOREAN_SURNAMES)
-        and lists.is_given_name(plain(name.given))
-        and not any(map(lists.is_iberian_surname, words(before)))
+        and known.is_given_name(plain(name.given))
+        and not is_iberian
     )
-    return before if is_acronym or is_phrase or follows_whole_name else text
+    return before if is_acronym or follows_whole_name else text
 
 
 def _without_bare_description(text: str) -> str:
@@ -195,79 +189,24 @@ def _without_bare_description(text: str) -> str:
     while len(parts) > 2 and plain(parts[0]) in lists.OFFICES:
         del parts[0]
     for index in range(2, min(len(parts), MAX_NAME_WORDS)):
-        is_membership = _MEMBERSHIP.fullmatch(parts[index]) and not parts[index - 1].isupper()
-        if is_membership or plain(parts[index]) in lists.BARE_JOB_WORDS:
+        if _starts_description(parts, index):
             before = " ".join(parts[:index])
-            name = _parser().parse(before)
+            name = parser().parse(before)
             return before if name.given and name.family else text
     return " ".join(parts)
 
 
-def _by_custom(name: "ParsedName") -> tuple[str, str]:
-    """Applies the customs that the parser leaves to a caller who knows a name's country."""
-    first, middle, last = name.given, name.middle.split(), name.family
-    # Hon is a title before an English name, and the first half of a Cantonese one.
-    if name.title == "Hon" and not middle and not lists.is_given_name(plain(first)):
-        return name.title, last
-    # Many languages write their honorifics in lower case: pan, hra, mevr.
-    is_honorific = first.islower() and all(word.istitle() for word in (*middle, last))
-    if middle and (is_honorific or plain(first) in lists.TITLES):
-        first, *middle = middle
-    is_mixed_case = not f"{first}{last}".isupper()
-    while middle and is_mixed_case and _is_acronym(last):
-        last = middle.pop()
-    if _is_listed_by_surname(first, middle, last):
-        return middle[0], first
-    capitals = list(takewhile(lambda word: word.isupper() and "." not in word, [first, *middle]))
-    if capitals and last.istitle() and _is_surname(" ".join(capitals), alone=not middle):
-        return [first, *middle, last][len(capitals)], " ".join(capitals)
-    if not middle and plain(first) in lists.KOREAN_SURNAMES and _KOREAN_GIVEN_NAME.fullmatch(last):
-        return last, first
-    others = [*middle, *last.split()]
-    if plain(others[-1]) not in lists.LEADING_SURNAMES and (
-        plain(first) in lists.LEADING_SURNAMES
-        or (plain(first) in ("do", "ho", "hoang", "le", "vu") and _has_vietnamese_middle(others))
+def _starts_description(parts: list[str], index: int) -> bool:
+    word, before, rest = parts[index], parts[index - 1], parts[index + 1 :]
+    if plain(word) in lists.BARE_JOB_WORDS or (
+        _MEMBERSHIP.fullmatch(word) and not before.isupper()
     ):
-        return others[-1], first
-    if middle and _starts_family_name(middle[-1], first=first, last=last):
-        last = f"{middle[-1]} {last}"
-    return first, last
-
-
-def _is_listed_by_surname(first: str, middle: list[str], last: str) -> bool:
-    """Registers write `Reed Dana K`, with no comma."""
-    if len(middle) != 1 or len(first) < 3 or not _INITIAL.fullmatch(last):
-        return False
-    return lists.is_given_name(plain(middle[0])) and not lists.is_given_name(plain(first))
-
-
-def _has_vietnamese_middle(parts: list[str]) -> bool:
-    return len(parts) > 1 and plain(parts[0]) in lists.VIETNAMESE_MIDDLES
-
-
-def _is_acronym(word: str) -> bool:
-    is_job = word.isupper() and plain(word) in lists.JOB_WORDS
-    return is_job or bool(_UNSPOKEN.fullmatch(word) or _NO_SURNAME.fullmatch(word))
-
-
-def _is_surname(word: str, *, alone: bool) -> bool:
-    """French and East Asian lists write `DUPONT Jean`. Initials such as `AJ` are no surname."""
-    if len(word) < 4 and lists.is_given_name(plain(word)):
-        return False
-    letters = plain(word).upper()
-    if len(letters) < 3:
-        return alone and bool(_SYLLABLE.fullmatch(letters))
-    return any(vowel in letters for vowel in "AEIOUY")
-
-
-def _starts_family_name(word: str, *, first: str, last: str) -> bool:
-    spelt = plain(word)
-    # An O with no full stop has lost its apostrophe, if the name after it is one that takes it.
-    if word in ("O", "Ó") and (word == "Ó" or plain(last) in lists.AFTER_O):
         return True
-    if spelt in lists.FAMILY_PREFIXES or lists.is_iberian_surname(spelt):
-        return True
-    if len(spelt) < 3 or lists.is_given_name(spelt) or not lists.is_iberian_surname(plain(last)):
+    if not rest or INITIAL.fullmatch(before):
         return False
-    # The parser's Spanish locale knows which words are given names there.
-    return word in _parser("es").parse(f"{first} {word} {last}").family
+    # People type a small l or a capital I for a bar.
+    is_bar = word in ("l", "I") and before.istitle() and not known.is_surname(plain(rest[-1]))
+    is_job = plain(word) in lists.JOB_WORDS and (
+        rest[0] == "of" or plain(rest[0]) in lists.JOB_WORDS
+    )
+    return is_bar or is_job or word == "is"

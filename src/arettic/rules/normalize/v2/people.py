@@ -6,6 +6,7 @@ from itertools import combinations
 
 from arettic.rules.normalize.v1.text import words
 from arettic.rules.normalize.v2 import name_lists as lists
+from arettic.rules.normalize.v2.known_names import is_iberian_surname
 from arettic.rules.normalize.v2.spelling import (
     comparable,
     plain,
@@ -29,12 +30,17 @@ class Person:
 
     given: list[str]
     family: list[str]
-    # The name as it was written.
-    text: str
+    # The names as they were written.
+    first: str
+    last: str
 
     @classmethod
     def named(cls, first: str, last: str) -> "Person":
-        return cls(name_words(first), name_words(last), f"{first} {last}")
+        return cls(name_words(first), name_words(last), first, last)
+
+    @property
+    def text(self) -> str:
+        return f"{self.first} {self.last}"
 
     @property
     def surnames(self) -> list[str]:
@@ -100,7 +106,7 @@ def _has_another_second_surname(person: Person, before: list[str], after: list[s
         return False
     beside = before[1:][-1:] + after[:1]
     return any(
-        lists.is_iberian_surname(word)
+        is_iberian_surname(word)
         and not any(same_word(word, own) for own in person.surnames + person.given)
         for word in beside
     )
@@ -123,7 +129,7 @@ def _has_given_name(person: Person, found: list[str], transliterated: bool) -> b
         return any(same_given_name(word, one, transliterated=transliterated) for one in others)
 
     # Two double names must agree in both halves: Jean-Luc is not Jean-Marc.
-    if len(wanted) > 1 and len(names) > 1 and not lists.is_iberian_surname(names[1]):
+    if len(wanted) > 1 and len(names) > 1 and not is_iberian_surname(names[1]):
         return all(agrees(word, names) for word in wanted[:2]) or (
             all(agrees(word, wanted) for word in names[:2])
         )

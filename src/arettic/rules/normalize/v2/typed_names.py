@@ -23,7 +23,8 @@ _PRONOUNS = re.compile(
 )
 # What follows one of these is never part of the name.
 _SLOGAN = re.compile(
-    r"[|｜•;!—]| [#@(\[]| [-–/~·:]+ | [-–](?=[A-Z]{2})|: | (?:at|n[ée]e|geb\.|aka|a\.k\.a\.) "
+    r"[|｜•;!—]| [#@(\[]| [-–/~·:>»]+ | [-–](?=[A-Z]{2})|(?<=[a-z])-(?=[A-Z]{3,4}$)|: "
+    r"| (?:at|n[ée]e|geb\.|aka|a\.k\.a\.) "
 )
 _ADDRESS = re.compile(r"(?<!\S)(?:[^\s@]+@|https?://|www\.)\S+")
 # The bold and italic letters that people paste into profiles, and full-width ones.
@@ -39,7 +40,7 @@ def undecorated(value: object, *, limit: int) -> list[str]:
     if len(value) > limit * RAW_LENGTH_FACTOR:
         raise too_long(limit)
     for _ in range(MAX_ESCAPINGS):
-        value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+        value = unescaped(value)
     lines = _BREAK.split(_TAG.sub("", _LINE_TAG.sub(PAUSE, value)))
     # This refuses control characters, and a name that is blank or too long.
     clean_text(" ".join(lines), limit=limit)
@@ -52,6 +53,11 @@ def undecorated(value: object, *, limit: int) -> list[str]:
         text = "".join(PAUSE if _is_emoji(character) else character for character in text)
     stretches = (tidy(stretch).strip("\u200d ") for stretch in text.split(PAUSE))
     return [stretch for stretch in stretches if any(map(str.isalnum, stretch))]
+
+
+def unescaped(text: str) -> str:
+    """Only entities with their semicolon are read, as `html.unescape` would also change `R&reg`."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _is_emoji(character: str) -> bool:

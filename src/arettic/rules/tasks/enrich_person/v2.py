@@ -75,7 +75,9 @@ def _fits_address(input: Json, result: Json) -> bool:
     mailbox, _, domain = input["email"].rpartition("@")
     if any(_works_at(one, result) for one in {domain, input.get("domain", domain)}):
         return True
-    return any(fits(mailbox, person) for person in _readings(result["full_name"]))
+    # A record that gives the address back as the name shows nothing.
+    is_echo = "@" in result["full_name"].split()[0]
+    return not is_echo and any(fits(mailbox, person) for person in _readings(result["full_name"]))
 
 
 def _fits_profile(profile: str, result: Json) -> bool:

@@ -1,6 +1,5 @@
 """The first pass rule of find_domain, with the input as it was released."""
 
-import html
 import re
 from typing import Annotated
 
@@ -8,7 +7,6 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from arettic.rules.base import Json, PassRule, Verdict, decided
 from arettic.rules.normalize.v1.domains import registered_domain, vendor_domain
-from arettic.rules.normalize.v1.fields import Input
 from arettic.rules.normalize.v1.text import (
     clean_text,
     is_placeholder,
@@ -17,13 +15,12 @@ from arettic.rules.normalize.v1.text import (
     words,
 )
 from arettic.rules.normalize.v2.companies import brand_of, company_words, same_company_name
-from arettic.rules.normalize.v2.countries import clean_country
-from arettic.rules.normalize.v2.fields import is_clean
+from arettic.rules.normalize.v2.fields import Country, CountryInput, is_clean
 from arettic.rules.normalize.v2.sites import clean_domain, is_shared_site
+from arettic.rules.normalize.v2.typed_names import unescaped
 
 MAX_COMPANY_LENGTH = 200
 
-_ENTITY = re.compile(r"&#?\w{1,10};")
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.I)
 _SYMBOLS = re.compile("[®™©\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]")
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
@@ -43,7 +40,7 @@ def clean_company(value: object) -> str:
     # Taking off one thing can uncover another, and a clean name must clean to itself.
     while name != before:
         before = name
-        name = _ENTITY.sub(lambda entity: html.unescape(entity[0]), name)
+        name = unescaped(name)
         name = tidy(_SYMBOLS.sub("", _TAG.sub(" ", name))).strip(",;| ")
         name = quoted[1] if (quoted := _QUOTED.fullmatch(name)) else name
     if re.match(r"https?://|www\.|\S+@\S+\.\w+$", name, re.I):
@@ -53,18 +50,13 @@ def clean_company(value: object) -> str:
     return clean_text(name, limit=MAX_COMPANY_LENGTH)
 
 
-class FindDomainInput(Input):
+class FindDomainInput(CountryInput):
     company: Annotated[str, BeforeValidator(clean_company)] = Field(
         description="The company's name, such as Acme Inc."
     )
-    country: Annotated[str, BeforeValidator(clean_country)] | None = Field(
+    country: Country | None = Field(
         None, description="The company's country, to choose among companies of one name."
     )
-
-    @classmethod
-    def given(cls, fields: dict[str, object]) -> dict[str, object]:
-        """Namibia's code looks like a placeholder, and is not one."""
-        return super().given(fields) | ({"country": "NA"} if fields.get("country") == "NA" else {})
 
 
 class FindDomainResult(BaseModel):

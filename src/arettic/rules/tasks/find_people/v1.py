@@ -1,7 +1,5 @@
 """The first pass rule of find_people, with the input as it was released."""
 
-import html
-import re
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -17,6 +15,7 @@ from arettic.rules.normalize.v2.fields import Domain
 from arettic.rules.normalize.v2.names import clean_first_name, clean_last_name, read_name
 from arettic.rules.normalize.v2.people import can_be_named
 from arettic.rules.normalize.v2.spelling import plain, script_of
+from arettic.rules.normalize.v2.typed_names import unescaped
 from arettic.rules.tasks.find_people.titles_v1.fit import Role
 
 DEFAULT_PEOPLE = 3
@@ -24,17 +23,17 @@ MAX_PEOPLE = 10
 MAX_ROLE_LENGTH = 200
 MAX_ENTRIES_READ = 100
 
-_ENTITY = re.compile(r"&#?\w{1,10};")
 _HIDDEN_NAMES = frozenset({"linkedinmember", "linkedinuser", "privateprofile"})
 
 
 def clean_role(value: object) -> str:
-    role, before = clean_text(value, limit=MAX_ROLE_LENGTH, multiline=True), None
+    # This refuses control characters, and a role that is blank or too long.
+    clean_text(value, limit=MAX_ROLE_LENGTH, multiline=True)
     # Titles pasted one to a line are alternatives.
-    role = "; ".join(filter(None, map(tidy, str(value).splitlines())))
+    role, before = "; ".join(filter(None, map(tidy, str(value).splitlines()))), None
     while role != before:
         before = role
-        role = tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), role))
+        role = tidy(unescaped(role))
         role = role.strip("\"'“”‘’,; ")
     if not Role.read(role).wanted:
         raise ValueError("must name a job that people have now, such as head of sales")

@@ -4,7 +4,7 @@ from arettic.rules.base import Json, Subject, TaskType
 from arettic.rules.expectations import listed
 from arettic.rules.normalize.v1.domains import clean_domain
 from arettic.rules.normalize.v1.urls import host_of, same_page
-from arettic.rules.tasks.web_search.input import WebSearchInput
+from arettic.rules.tasks.web_search.input import WebSearchInput, is_within
 from arettic.rules.tasks.web_search.v1 import DEFAULT_RESULTS, WebSearchV1
 from arettic.rules.tasks.web_search.v2 import WebSearchV2
 
@@ -44,4 +44,4 @@ class WebSearch(TaskType):
 
 
 def _is_on_site(expected: object, url: str) -> bool:
-    return f".{host_of(url)}".endswith(f".{clean_domain(expected)}")
+    return is_within(host_of(url), [clean_domain(expected)])

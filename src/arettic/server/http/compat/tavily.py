@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from starlette.responses import Response
 
 from arettic.rules.base import Json
+from arettic.rules.normalize.v2.countries import clean_country
 from arettic.rules.tasks.extract_url.focus import PASSAGE_CHARS
 from arettic.rules.tasks.extract_url.v2 import MAX_FOCUS_LENGTH
 from arettic.server.clock import HOUR
@@ -26,29 +27,10 @@ from arettic.server.http.compat.options import (
 from arettic.server.http.responses import json_response
 from arettic.server.money import money
 
-# Tavily's names for countries, where ISO 3166 has others.
-_COUNTRIES = {
-    "brunei": "BN",
-    "cape verde": "CV",
-    "ivory coast": "CI",
-    "russia": "RU",
-    "turkey": "TR",
-    "uk": "GB",
-}
 # The SDK shows an error's text only under 400, 401, 403, 429, 432 and 433.
 _STATUSES = {402: 432, 404: 400, 409: 403, 413: 400}
 # Our results have an order and no score. With this step, the twentieth still scores above 0.6.
 _SCORE_STEP = 0.02
-
-
-def _country_code(name: str) -> str:
-    import pycountry
-
-    name = name.strip().lower()
-    try:
-        return _COUNTRIES.get(name) or str(pycountry.countries.lookup(name).alpha_2)
-    except LookupError:
-        raise ValueError("must be a country's English name, such as germany") from None
 
 
 class Search(Options):
@@ -77,7 +59,7 @@ class Search(Options):
     include_domains: Domains = []
     exclude_domains: Domains = []
     include_domains_mode: Literal["restrict"] = "restrict"
-    country: Annotated[Text, AfterValidator(_country_code)] | None = None
+    country: Annotated[Text, AfterValidator(clean_country)] | None = None
     include_raw_content: Literal[True, False, "markdown", "text"] = False
     max_age_hours: float | None = None
 

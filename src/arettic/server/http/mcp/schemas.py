@@ -21,7 +21,7 @@ KEYWORDS = (
 # One schema serves all task types, and these fields mean something else in each that has them.
 SHARED_FIELDS = {
     "n": "How many: results of web_search (1-20), or people of find_people (1-10).",
-    "country": "A two-letter code: where web_search searches from, or find_domain's company is.",
+    "country": "A code or name: where web_search searches from, or find_domain's company is.",
 }
 
 # A model that is held to the schema can only write fields that the schema names.

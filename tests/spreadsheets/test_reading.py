@@ -1,17 +1,38 @@
-import json
-
 import pytest
 from openpyxl import Workbook
 
-from arettic.rules import TASK_TYPES
-from arettic.spreadsheets.leads import read_leads
+from arettic.cli.enrich.options import in_options
+from arettic.rules import TASK_TYPES, InvalidInput
+from arettic.spreadsheets.cases import input_of
+from arettic.spreadsheets.files import read_bytes
+from arettic.spreadsheets.matching import match_columns
+from arettic.spreadsheets.reading import read_file
 from arettic.spreadsheets.table import SheetError
+from arettic.spreadsheets.wanted import Wanted
 
 CLEAN = "Full name,Website,Notes\nZoë Müller,example.com,x\nAda Lovelace,example.org,y\n"
 PEOPLE = [
     {"domain": "example.com", "first_name": "Zoë", "last_name": "Müller"},
     {"domain": "example.org", "first_name": "Ada", "last_name": "Lovelace"},
 ]
+
+
+def leads_in(path, task_type, named=None, sheet=None, **options):
+    """Each row's input, or what is wrong with it. Errors are worded as a command words them."""
+    task = TASK_TYPES[task_type]
+    try:
+        wanted = Wanted.of_task(task, named or {})
+        source = read_file(path.name, read_bytes(path), wanted, worksheet=sheet, **options)
+        columns = match_columns(source, wanted)
+    except SheetError as error:
+        raise SheetError(in_options(str(error))) from None
+    leads = []
+    for row in source.rows():
+        try:
+            leads.append(input_of(row, columns, task))
+        except InvalidInput as problem:
+            leads.append(str(problem))
+    return leads
 
 
 @pytest.fixture
@@ -23,9 +44,9 @@ def read(tmp_path):
             content.save(path)
         else:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        sheet = read_leads(path, TASK_TYPES[task], named or {}, **options)
         return [
-            json.loads(lead) if isinstance(lead, str) else None for lead in sheet.leads.values()
+            lead if isinstance(lead, dict) else None
+            for lead in leads_in(path, task, named, **options)
         ]
 
     return read
@@ -119,8 +140,8 @@ def test_a_bad_row_fails_alone(read):
 def test_a_linkedin_page_as_the_website_spoils_only_a_row_that_needs_a_domain(read, tmp_path):
     text = "Email,Website\nada@example.com,linkedin.com/company/acme\n"
     assert read(text, "enrich_person") == [{"email": "ada@example.com"}]
-    sheet = read_leads(tmp_path / "leads.csv", TASK_TYPES["enrich_company"], {})
-    assert "'Website' holds a page on a social site" in str(sheet.leads[1])
+    (problem,) = leads_in(tmp_path / "leads.csv", "enrich_company")
+    assert "'Website' holds a page on a social site" in problem
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

@@ -2,7 +2,7 @@
 
 from arettic.cli.credentials import WithTestKey, agent_client
 from arettic.cli.groups import app
-from arettic.cli.output import AsJson, print_json
+from arettic.cli.output import AsJson, present
 from arettic.cli.responses import Answer
 from arettic.cli.terminal import say, say_table
 
@@ -12,10 +12,7 @@ def balance(test: WithTestKey = False, as_json: AsJson = False) -> None:
     """Show the org's credits and the agent's budgets and policy."""
     with agent_client(test=test, as_json=as_json) as client:
         answer = client.get_balance()
-    if as_json:
-        print_json(answer)
-    else:
-        show_balance(answer)
+    present(answer, show_balance, as_json=as_json)
 
 
 def show_balance(answer: Answer) -> None:

@@ -7,7 +7,7 @@ import typer
 
 from arettic.cli.credentials import WithTestKey, agent_client
 from arettic.cli.groups import app
-from arettic.cli.output import AsJson, fail, print_json
+from arettic.cli.output import AsJson, fail, present
 from arettic.cli.responses import show_response
 from arettic.cli.terminal import say
 
@@ -85,10 +85,7 @@ def buy(
         except KeyboardInterrupt:
             say(f"The purchase may still finish. To see, add --idempotency-key {key}", err=True)
             raise
-    if as_json:
-        print_json(answer)
-    else:
-        show_response(answer)
+    present(answer, show_response, as_json=as_json)
 
 
 def _pairs(fields: list[str], *, as_json: bool) -> dict[str, str]:

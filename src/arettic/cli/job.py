@@ -7,7 +7,7 @@ import typer
 
 from arettic.cli.credentials import agent_client
 from arettic.cli.groups import app
-from arettic.cli.output import AsJson, print_json
+from arettic.cli.output import AsJson, present
 from arettic.cli.responses import show_batch
 from arettic.cli.terminal import say
 
@@ -36,7 +36,7 @@ def show(
     with agent_client(test=False, as_json=as_json) as client:
         if wait:
             client.wait_for_job(job_id)
-        _show(client.get_job(job_id, offset=offset, limit=limit), as_json=as_json)
+        present(client.get_job(job_id, offset=offset, limit=limit), _show, as_json=as_json)
 
 
 @job.command()
@@ -45,13 +45,10 @@ def cancel(job_id: JobId, as_json: AsJson = False) -> None:
     with agent_client(test=False, as_json=as_json) as client:
         client.cancel_job(job_id)
         ended = client.wait_for_job(job_id)
-    _show(ended if as_json else {**ended, "items": []}, as_json=as_json)
+    present(ended if as_json else {**ended, "items": []}, _show, as_json=as_json)
 
 
-def _show(answer: Mapping[str, Any], *, as_json: bool) -> None:
-    if as_json:
-        print_json(answer)
-        return
+def _show(answer: Mapping[str, Any]) -> None:
     progress = answer["progress"]
     say(f"The job is {answer['status']}: {progress['settled']:,} of {progress['total']:,} settled.")
     if "summary" in answer:

@@ -1,7 +1,7 @@
 """How commands answer: readably, or with `--json` as one object on standard output."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -22,6 +22,11 @@ def report(fields: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
         print_json(fields)
     else:
         typer.echo(sentence)
+
+
+def present(answer: Mapping[str, Any], show: Callable[[Any], None], *, as_json: bool) -> None:
+    """Like `report`, for an answer that takes more than a sentence to show."""
+    (print_json if as_json else show)(answer)
 
 
 def fail(message: str, *, as_json: bool, code: str = "invalid_input") -> NoReturn:

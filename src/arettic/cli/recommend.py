@@ -7,7 +7,7 @@ import typer
 
 from arettic.cli.credentials import WithTestKey, agent_client
 from arettic.cli.groups import app
-from arettic.cli.output import AsJson, print_json
+from arettic.cli.output import AsJson, present
 from arettic.cli.rankings import Region, show_ranking, show_ranking_notes
 from arettic.cli.terminal import say
 
@@ -39,10 +39,7 @@ def recommend(
     }
     with agent_client(test=test, as_json=as_json) as client:
         answer = client.recommend(request)
-    if as_json:
-        print_json(answer)
-    else:
-        _show(answer)
+    present(answer, _show, as_json=as_json)
 
 
 def _show(answer: Mapping[str, Any]) -> None:

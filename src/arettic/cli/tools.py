@@ -8,7 +8,7 @@ import typer
 
 from arettic.cli.credentials import WithTestKey, agent_client
 from arettic.cli.groups import app
-from arettic.cli.output import AsJson, print_json
+from arettic.cli.output import AsJson, present
 from arettic.cli.rankings import (
     EVIDENCE_HEADERS,
     Region,
@@ -36,12 +36,7 @@ def tools(
             if tool_id
             else client.list_tools(task_type=task, region=region)
         )
-    if as_json:
-        print_json(answer)
-    elif tool_id:
-        _show_tool(answer)
-    else:
-        _show_catalog(answer)
+    present(answer, _show_tool if tool_id else _show_catalog, as_json=as_json)
 
 
 def _show_catalog(catalog: Mapping[str, Any]) -> None:

@@ -23,10 +23,6 @@ class Choice:
     value: str
     field: str | None = None
 
-    def as_flag(self) -> str:
-        field = f"{self.field}=" if self.field else ""
-        return f'--{self.option} {field}"{self.value}"'
-
     def as_json(self) -> str:
         pair = {"columns": {self.field: self.value}} if self.field else {self.option: self.value}
         return json.dumps(pair, ensure_ascii=False)[1:-1]
@@ -42,15 +38,8 @@ class SheetError(Exception):
 
     def __init__(self, problem: str, *choices: Choice) -> None:
         self.problem, self.choices = problem, choices
-        super().__init__(self._with([choice.as_json() for choice in choices]))
-
-    def for_command_line(self) -> "SheetError":
-        return SheetError(self._with([choice.as_flag() for choice in self.choices]))
-
-    def _with(self, choices: Sequence[str]) -> str:
-        return (
-            f"{self.problem} Say which, as in {' or '.join(choices)}." if choices else self.problem
-        )
+        advice = " or ".join(choice.as_json() for choice in choices)
+        super().__init__(f"{problem} Say which, as in {advice}." if choices else problem)
 
 
 @dataclass(frozen=True, slots=True)

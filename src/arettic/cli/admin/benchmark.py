@@ -53,25 +53,26 @@ def benchmark(
     """
     import asyncio
 
-    from arettic.cli.enrich.options import named_columns
+    from arettic.cli.enrich.options import in_options, named_columns
     from arettic.rules import TASK_TYPES
     from arettic.server.logs import configure_logging
     from arettic.server.scoring.comparison import tools_to_run, without_opt_outs
     from arettic.server.services import Services
     from arettic.spreadsheets.cases import cases_of
-    from arettic.spreadsheets.leads import read_leads
+    from arettic.spreadsheets.files import read_bytes
+    from arettic.spreadsheets.reading import read_file
+    from arettic.spreadsheets.wanted import Wanted
 
     if task not in TASK_TYPES:
         message = f"--task must be one of {', '.join(TASK_TYPES)}."
         fail(message, as_json=as_json, code="unknown_task_type")
     task_type = TASK_TYPES[task]
     try:
-        leads = read_leads(
-            file, task_type, named_columns(column or []), encoding=encoding, sheet=sheet
-        )
-        cases = cases_of(leads)
+        wanted = Wanted.of_task(task_type, named_columns(column or []))
+        leads = read_file(file.name, read_bytes(file), wanted, worksheet=sheet, encoding=encoding)
+        cases = cases_of(leads, task_type, wanted)
     except SheetError as error:
-        fail(printable(error), as_json=as_json)
+        fail(printable(in_options(str(error))), as_json=as_json)
 
     with opened_store(as_json=as_json) as store:
         configure_logging("error")  # The table counts failed calls, so each needs no log line.
@@ -79,7 +80,7 @@ def benchmark(
         tools = tools_to_run(services.catalog, task_type, tool or [])
         with store.snapshot() as tx:
             cases = without_opt_outs(tx, task_type, cases)
-        if left_out := len(leads.leads) - len(cases):
+        if left_out := leads.row_count - len(cases):
             say(f"Left out: {counted(left_out, 'row')}, repeated or opted out.", err=True)
         _show_cost(tools, cases=len(cases), with_verifier=task_type.needs_verifier)
         if not (yes or agrees("Run?")):

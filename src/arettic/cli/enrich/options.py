@@ -11,7 +11,7 @@ from typing import Any, get_args
 from arettic.rules import TASK_TYPES
 from arettic.server.sheets.goal import Want
 from arettic.spreadsheets.files import read_bytes
-from arettic.spreadsheets.table import MAX_BYTES, Choice, SheetError, too_many
+from arettic.spreadsheets.table import MAX_BYTES, SheetError, too_many
 
 WANTS = get_args(Want)
 _STRING = r'("(?:[^"\\]|\\.)*")'
@@ -73,7 +73,7 @@ class Options:
 def in_options(message: str) -> str:
     """The server says which JSON would settle a problem, and the user needs the option."""
     message = _COLUMN_CHOICE.sub(
-        lambda found: Choice("column", json.loads(found[2]), found[1]).as_flag(), message
+        lambda found: f'--column {found[1]}="{json.loads(found[2])}"', message
     )
     message = _OTHER_CHOICE.sub(lambda found: f'--{found[1]} "{json.loads(found[2])}"', message)
     message = _FIELD.sub(lambda found: f"--{found[1] or found[2]}".replace("_", "-"), message)

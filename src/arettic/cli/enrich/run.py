@@ -14,7 +14,7 @@ from arettic.cli.enrich.following import follow
 from arettic.cli.enrich.interrupt import Stop
 from arettic.cli.enrich.options import in_options
 from arettic.cli.enrich.summary import summary_of
-from arettic.cli.output import fail, print_json
+from arettic.cli.output import fail, present, print_json
 from arettic.cli.terminal import agrees, amount, say
 from arettic.sdk.types import SheetView
 from arettic.server.money import money
@@ -137,10 +137,7 @@ class Run:
         }
         if sheet["waiting_for"]:
             summary["error"] = {"code": _waiting_code(sheet), "message": sheet["message"]}
-        if self.as_json:
-            print_json(summary)
-        else:
-            report.show_summary(summary)
+        present(summary, report.show_summary, as_json=self.as_json)
 
     def _end(self, sheet: SheetView, stop: Stop) -> None:
         if sheet["progress"]["settled"] == sheet["progress"]["total"]:

@@ -44,7 +44,7 @@ def _audit_what_is_new(broker: Broker) -> None:
     """
     while True:
         with broker.store.snapshot() as tx:
-            step = incremental.take_step(tx, incremental.orgs_with_news(tx))
+            step = incremental.take_step(tx, incremental.orgs_with_changes(tx))
         if not step.checkpoints:
             return
         with broker.store.transaction() as tx:

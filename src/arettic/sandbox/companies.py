@@ -1,7 +1,7 @@
 """Simulated companies and their staff, on which all the simulated vendors agree.
 
 Every name is a company's, at a domain that ends in `.example`. All else follows from a hash of
-that domain. Other domains have no staff, and the vendors answer for them by rote.
+that domain. Other domains have no staff, and the vendors give stock answers for them.
 """
 
 import random
@@ -135,7 +135,7 @@ def employee_known_by(email_or_profile: str) -> Employee | None:
 
 
 def staff_at(domain: str, words: set[str]) -> tuple[Employee, ...]:
-    """Everyone that a search of a domain gives, whatever the role, as the rule must pick them."""
+    """A search gives everyone at the domain, whatever the role. The pass rule picks among them."""
     company = company_at(domain) or company_at(domain.partition(".")[0] + ENDING)
     assert company is not None
     if "notfound" in words:

@@ -60,20 +60,13 @@ async def _company(request: web.Request) -> dict[str, Any]:
     known = {"name": f"{label.title()} Works", "domain": domain}
     if "partial" in await _play(request, domain, label):
         return known
-    if company := companies.company_at(domain):
-        return known | {
-            "name": company.name,
-            "description": "A simulated company.",
-            "category": {"industry": company.industry},
-            "metrics": {"employees": company.employee_count},
-            "geo": {"country": company.country},
-            "linkedin": {"handle": f"company/{label}"},
-        }
+    company = companies.company_at(domain)
     return known | {
+        "name": company.name if company else known["name"],
         "description": "A simulated company.",
-        "category": {"industry": "Software"},
-        "metrics": {"employees": "51-250"},
-        "geo": {"country": "United States"},
+        "category": {"industry": company.industry if company else "Software"},
+        "metrics": {"employees": company.employee_count if company else "51-250"},
+        "geo": {"country": company.country if company else "United States"},
         "linkedin": {"handle": f"company/{label}"},
     }
 

@@ -1,14 +1,13 @@
 """Simulated Prospeo, which reports a miss and a wrong key with HTTP 400."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from arettic.rules.base import Json
 from arettic.sandbox import companies, script
 
-Json = dict[str, Any]
 Endpoint = Callable[[web.Request], Awaitable[Json | str]]
 
 SOME_PHONE = "+12025550123"

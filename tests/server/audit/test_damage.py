@@ -85,14 +85,14 @@ def test_a_job_that_spans_many_steps_is_audited_once_it_ends(server, org, agent,
 
     with rolled_back(server.store) as tx:
         assert audit_in_steps(tx) == (6, [])
-        assert org.id not in incremental.orgs_with_news(tx)
+        assert org.id not in incremental.orgs_with_changes(tx)
 
         first_item = "purchase_id = :job AND item_index = 0"
         tx.execute(
             text(f"UPDATE attempts SET price = 8 WHERE {first_item}"), {"job": job["job_id"]}
         )
         assert job["job_id"] in str(audit_in_steps(tx))
-        assert org.id in incremental.orgs_with_news(tx)
+        assert org.id in incremental.orgs_with_changes(tx)
 
 
 @pytest.mark.slow
@@ -109,7 +109,7 @@ def test_the_work_of_a_scheduled_audit_does_not_grow_with_history(own_server):
         with store.snapshot() as tx:
             tx.connection.connection.set_progress_handler(lambda: ran.append(1), 10)
             assert invariants.breaches(tx, invariants.OF_TOTALS) == []
-            assert incremental.take_step(tx, incremental.orgs_with_news(tx)).checkpoints
+            assert incremental.take_step(tx, incremental.orgs_with_changes(tx)).checkpoints
         return len(ran)
 
     with closing(Store(server.settings)) as store:

@@ -58,7 +58,7 @@ def set_role(tx: Tx, *, org_id: str, person_id: str, role: Role, actor: str) -> 
         .values(role=role)
     )
     if role != "owner":
-        _end_open_offers(tx, org_id, member.email)
+        _end_invitations_and_consents(tx, org_id, member.email)
     audit_log.record(
         tx,
         actor=actor,
@@ -77,7 +77,7 @@ def remove_member(tx: Tx, *, org_id: str, person_id: str, actor: str) -> OrgMemb
             memberships.c.org_id == org_id, memberships.c.person_id == person_id
         )
     )
-    _end_open_offers(tx, org_id, member.email)
+    _end_invitations_and_consents(tx, org_id, member.email)
     audit_log.record(tx, actor=actor, org_id=org_id, action="member.removed", subject=member.email)
     return member
 
@@ -88,13 +88,13 @@ def lock_org(tx: Tx, org_id: str) -> None:
 
 
 def lock_as_owner(tx: Tx, *, org_id: str, email: str) -> None:
-    """For a change that lets someone in, which must not slip past its maker's removal."""
+    """Keeps an owner from being removed while their change lets someone else into the org."""
     lock_org(tx, org_id)
     if not any(one.email == email and one.role == "owner" for one in list_members(tx, org_id)):
         raise Refusal(Code.forbidden, "Only an owner of this org can do that.")
 
 
-def _end_open_offers(tx: Tx, org_id: str, email: str) -> None:
+def _end_invitations_and_consents(tx: Tx, org_id: str, email: str) -> None:
     """Ends a former owner's invitations, and their consents whose code has not been exchanged.
 
     Sessions and approval links need nothing, because each use of one looks at the membership.

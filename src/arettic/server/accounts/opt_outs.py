@@ -13,7 +13,7 @@ from arettic.server.accounts import audit_log
 from arettic.server.accounts.person_hashes import address_digest, digests_covered_by, keyed
 from arettic.server.accounts.tables import OptOut, opt_out_hashes, opt_outs
 from arettic.server.fields import Email, Request
-from arettic.server.store import Store, Tx, new_id
+from arettic.server.store import Store, Tx, new_id, upserts
 from arettic.server.store.paging import Paging, page
 from arettic.server.store.prepared import Prepared, among
 
@@ -77,11 +77,7 @@ def add_opt_out(
 ) -> OptOut:
     """An entry that exists gains the name and the profile, and still covers all that it did."""
     digest = address_digest(email)
-    tx.execute(
-        tx.upsert(opt_outs.table)
-        .values(id=new_id(), email_hash=digest, email=email, created_at=tx.now)
-        .on_conflict_do_nothing()
-    )
+    upserts.insert_if_absent(tx, opt_outs, OptOut(new_id(), digest, email, created_at=tx.now))
     (entry,) = opt_outs.all(tx, opt_outs.select(opt_outs.c.email_hash == digest).with_for_update())
     if entry.email:
         entry.name, entry.profile = name or entry.name, profile or entry.profile

@@ -3,17 +3,13 @@
 from sqlalchemy import select
 
 from arettic.server.accounts import audit_log
-from arettic.server.accounts.tables import Person, Role, memberships, people
-from arettic.server.store import Tx, new_id
+from arettic.server.accounts.tables import Membership, Person, Role, memberships, people
+from arettic.server.store import Tx, new_id, upserts
 
 
 def ensure_person(tx: Tx, email: str) -> Person:
     """`email` is already cleaned, as the `Email` field does it."""
-    tx.execute(
-        tx.upsert(people.table)
-        .values(id=new_id(), email=email, created_at=tx.now, is_operator=False, had_trial=False)
-        .on_conflict_do_nothing()
-    )
+    upserts.insert_if_absent(tx, people, Person(new_id(), email, created_at=tx.now))
     return people.all(tx, people.select(people.c.email == email))[0]
 
 
@@ -28,11 +24,7 @@ def set_operator(tx: Tx, *, email: str, is_operator: bool, actor: str) -> None:
 
 def add_member(tx: Tx, *, org_id: str, person_id: str, role: Role) -> None:
     """Someone who is a member already keeps the role that they have."""
-    tx.execute(
-        tx.upsert(memberships.table)
-        .values(org_id=org_id, person_id=person_id, role=role, created_at=tx.now)
-        .on_conflict_do_nothing()
-    )
+    upserts.insert_if_absent(tx, memberships, Membership(org_id, person_id, role, tx.now))
 
 
 def owner_emails(tx: Tx, org_id: str) -> list[str]:

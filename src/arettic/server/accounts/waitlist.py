@@ -4,7 +4,7 @@ from arettic.server.accounts import audit_log
 from arettic.server.accounts.tables import Applicant, waitlist
 from arettic.server.errors import not_found
 from arettic.server.fields import Email, Note, Request
-from arettic.server.store import Tx, new_id
+from arettic.server.store import Tx, new_id, upserts
 from arettic.server.store.paging import Paging, page
 
 
@@ -15,11 +15,7 @@ class Application(Request):
 
 def join_waitlist(tx: Tx, request: Application) -> None:
     """Someone who is on the waitlist already keeps their place."""
-    tx.execute(
-        tx.upsert(waitlist.table)
-        .values(id=new_id(), email=request.email, note=request.note, created_at=tx.now)
-        .on_conflict_do_nothing()
-    )
+    upserts.insert_if_absent(tx, waitlist, Applicant(new_id(), request.email, request.note, tx.now))
 
 
 def list_waitlist(tx: Tx, paging: Paging) -> tuple[list[Applicant], str | None]:

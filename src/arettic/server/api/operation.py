@@ -54,6 +54,12 @@ class ApiContext:
         return self.principal.agent
 
     @property
+    def agent_id(self) -> str | None:
+        """None for an org key, which may see the work of all the org's agents."""
+        assert self.principal
+        return self.principal.agent.id if self.principal.agent else None
+
+    @property
     def org_id(self) -> str:
         assert self.principal
         return self.principal.org_id

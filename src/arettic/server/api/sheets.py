@@ -37,7 +37,7 @@ async def run_sheet(ctx: ApiContext, request: SheetRequest) -> SheetAnswer:
 async def list_sheets(ctx: ApiContext, request: Paging) -> SheetList:
     """This agent's sheets, newest first."""
     return await ctx.store.read(
-        views.list_sheets, org_id=ctx.org_id, agent_id=ctx.agent.id, paging=request
+        views.list_sheets, org_id=ctx.org_id, agent_id=ctx.agent_id, paging=request
     )
 
 
@@ -45,7 +45,7 @@ async def list_sheets(ctx: ApiContext, request: Paging) -> SheetList:
 async def get_sheet(ctx: ApiContext, request: SheetId) -> SheetView:
     """A sheet's progress, what each step has cost, and what was saved."""
     return await ctx.store.read(
-        views.get_sheet, org_id=ctx.org_id, agent_id=ctx.agent.id, sheet_id=request.sheet_id
+        views.get_sheet, org_id=ctx.org_id, agent_id=ctx.agent_id, sheet_id=request.sheet_id
     )
 
 
@@ -55,7 +55,7 @@ async def get_sheet_rows(ctx: ApiContext, request: SheetRowPage) -> SheetRows:
     return await ctx.store.read(
         views.get_rows,
         org_id=ctx.org_id,
-        agent_id=ctx.agent.id,
+        agent_id=ctx.agent_id,
         sheet_id=request.sheet_id,
         paging=request,
     )
@@ -65,7 +65,7 @@ async def get_sheet_rows(ctx: ApiContext, request: SheetRowPage) -> SheetRows:
 async def get_sheet_file(ctx: ApiContext, request: SheetId) -> Download:
     """The sheet as it came, CSV or XLSX, with a few columns added."""
     file = await result_file(
-        ctx.services, org_id=ctx.org_id, agent_id=ctx.agent.id, sheet_id=request.sheet_id
+        ctx.services, org_id=ctx.org_id, agent_id=ctx.agent_id, sheet_id=request.sheet_id
     )
     return Download(file.name, file.chunks, file.media_type)
 
@@ -76,7 +76,7 @@ async def cancel_sheet(ctx: ApiContext, request: SheetId) -> SheetView:
     return await cancel.cancel_sheet(
         ctx.services,
         org_id=ctx.org_id,
-        agent_id=ctx.agent.id,
+        agent_id=ctx.agent_id,
         sheet_id=request.sheet_id,
         actor=ctx.actor,
     )

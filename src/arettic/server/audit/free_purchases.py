@@ -23,14 +23,6 @@ _MARKED_IN_RANGE = """
         SELECT * FROM {real}purchases
         WHERE awaits_audit AND id BETWEEN :first AND :last AND org_id = :org_id
     ),
-    receipts AS MATERIALIZED (
-        SELECT id, charged FROM {real}receipts WHERE id IN (SELECT id FROM purchases)
-    ),
-    attempts AS MATERIALIZED (
-        SELECT id, purchase_id, item_index, state, status, pricing_mode, price, charged,
-            charged_trial, result_hash, LENGTH(sealed_result) AS sealed_result
-        FROM {real}attempts WHERE purchase_id IN (SELECT id FROM purchases)
-    ),
     transfers AS MATERIALIZED (
         SELECT * FROM {real}transfers WHERE org_id = :org_id AND at BETWEEN :since AND :until
             AND reference IN (SELECT id FROM purchases)
@@ -59,10 +51,9 @@ def take_step(tx: Tx, after_id: str) -> Step:
         by_org[purchase.org_id].append(purchase)
     problems, passed_ids = [], []
     for org_id, some in by_org.items():
-        found = invariants.breaches(
+        found = invariants.breaches_among_purchases(
             tx,
-            invariants.OF_PURCHASES,
-            scope=_MARKED_IN_RANGE.format(real="" if tx.is_postgresql else "main."),
+            _MARKED_IN_RANGE,
             org_id=org_id,
             first=some[0].id,
             last=some[-1].id,

@@ -4,7 +4,7 @@ A checkpoint never moves past a problem, so every later audit finds that problem
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from sqlalchemy import or_, select
 
@@ -12,7 +12,7 @@ from arettic.server.audit import invariants
 from arettic.server.audit.running_balances import ACCOUNTS, read_segment
 from arettic.server.audit.tables import Checkpoint, checkpoints
 from arettic.server.ledger.tables import wallets
-from arettic.server.store import Tx
+from arettic.server.store import Tx, upserts
 
 TRANSFERS_A_STEP = 2000
 
@@ -32,15 +32,6 @@ _ENDED_IN_RANGE = """
             AND at IN (SELECT created_at FROM ended UNION SELECT finished_at FROM ended)
     ),
     purchases AS MATERIALIZED (SELECT * FROM {real}purchases WHERE id IN (SELECT id FROM ended)),
-    receipts AS MATERIALIZED (
-        SELECT id, charged FROM {real}receipts WHERE id IN (SELECT id FROM ended)
-    ),
-    attempts AS MATERIALIZED (
-        -- The invariants ask only whether a result is stored, so its length stands in for it.
-        SELECT id, purchase_id, item_index, state, status, pricing_mode, price, charged,
-            charged_trial, result_hash, LENGTH(sealed_result) AS sealed_result
-        FROM {real}attempts WHERE purchase_id IN (SELECT id FROM ended)
-    ),
     transfers AS MATERIALIZED (
         SELECT * FROM {real}transfers WHERE org_id = :org_id
             AND number BETWEEN (SELECT MIN(number) FROM edges) AND (SELECT MAX(number) FROM edges)
@@ -57,7 +48,7 @@ class AuditBatch:
     unfinished: list[str] = field(default_factory=list)
 
 
-def orgs_with_news(tx: Tx) -> list[str]:
+def orgs_with_changes(tx: Tx) -> list[str]:
     differs = (
         wallets.c[column].is_distinct_from(checkpoints.c[column])
         for column in ("transfer_count", *ACCOUNTS)
@@ -72,9 +63,8 @@ def take_step(tx: Tx, org_ids: Sequence[str]) -> AuditBatch:
     """Audits a bounded amount, shared evenly between these orgs."""
     step = AuditBatch()
     for wallet in wallets.all(tx, wallets.select(wallets.c.org_id.in_(org_ids))):
-        start = checkpoints.first(tx, checkpoints.c.org_id == wallet.org_id) or Checkpoint(
-            wallet.org_id
-        )
+        stored = checkpoints.first(tx, checkpoints.c.org_id == wallet.org_id)
+        start = stored or Checkpoint(wallet.org_id)
         segment = read_segment(tx, start, wallet, at_most=TRANSFERS_A_STEP // len(org_ids))
         if problems := segment.problems or _of_purchases(tx, start, segment.reached):
             step.problems += problems
@@ -87,18 +77,13 @@ def take_step(tx: Tx, org_ids: Sequence[str]) -> AuditBatch:
 
 def move_checkpoints(tx: Tx, moved: Sequence[Checkpoint]) -> None:
     for checkpoint in moved:
-        values = asdict(checkpoint)
-        insert = tx.upsert(checkpoints.table).values(values)
-        tx.execute(insert.on_conflict_do_update(index_elements=["org_id"], set_=values))
+        upserts.save(tx, checkpoints, checkpoint)
 
 
 def _of_purchases(tx: Tx, start: Checkpoint, end: Checkpoint) -> list[str]:
-    return invariants.breaches(
+    return invariants.breaches_among_purchases(
         tx,
-        invariants.OF_PURCHASES,
-        # The WITH clause reuses the tables' names. SQLite then needs `main.` to mean the real
-        # table.
-        scope=_ENDED_IN_RANGE.format(real="" if tx.is_postgresql else "main."),
+        _ENDED_IN_RANGE,
         org_id=start.org_id,
         after=start.transfer_count,
         until=end.transfer_count,

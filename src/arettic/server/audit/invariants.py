@@ -106,6 +106,18 @@ OF_PURCHASES = {
     """,
 }
 
+# The invariants ask only whether a result is stored, so its length stands in for it.
+_RECEIPTS_AND_ATTEMPTS = """
+    receipts AS MATERIALIZED (
+        SELECT id, charged FROM {real}receipts WHERE id IN (SELECT id FROM purchases)
+    ),
+    attempts AS MATERIALIZED (
+        SELECT id, purchase_id, item_index, state, status, pricing_mode, price, charged,
+            charged_trial, result_hash, LENGTH(sealed_result) AS sealed_result
+        FROM {real}attempts WHERE purchase_id IN (SELECT id FROM purchases)
+    )
+"""
+
 # These read the whole history, so only the full audit checks them.
 OF_HISTORY = {
     "an attempt is open after its purchase has ended, for execution": """
@@ -140,6 +152,15 @@ OF_HISTORY = {
         " -credits AS amount FROM refunds JOIN purchases ON purchases.id = refunds.receipt_id",
     ),
 }
+
+
+def breaches_among_purchases(tx: Tx, scope: str, **parameters: str | int) -> list[str]:
+    """`scope` is a WITH clause that limits `purchases` and `transfers` to a few purchases' rows.
+
+    It reuses the tables' names, so it says `{real}purchases` for the real table.
+    """
+    scope = f"{scope}, {_RECEIPTS_AND_ATTEMPTS}".format(real="" if tx.is_postgresql else "main.")
+    return breaches(tx, OF_PURCHASES, scope=scope, **parameters)
 
 
 def breaches(

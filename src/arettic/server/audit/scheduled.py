@@ -2,18 +2,16 @@
 
 import asyncio
 import time
-from dataclasses import asdict
 from functools import partial
 
 import structlog
 
 from arettic.server import outbox
-from arettic.server.accounts.people import operator_emails
 from arettic.server.audit import free_purchases, incremental, invariants
 from arettic.server.audit.tables import LastAudit, last_audit
 from arettic.server.clock import DAY, MINUTE
 from arettic.server.services import Services
-from arettic.server.store import Tx
+from arettic.server.store import Tx, upserts
 
 AUDIT = "audit"
 AUDIT_EVERY = 5 * MINUTE
@@ -50,7 +48,7 @@ async def _audit(services: Services, _subject_id: str) -> None:
     if not await store.read(_is_due):
         return
     problems = await store.read(invariants.breaches, invariants.OF_TOTALS)
-    unread = await store.read(incremental.orgs_with_news)
+    unread = await store.read(incremental.orgs_with_changes)
     while unread and (began := time.monotonic()) < deadline:
         step = await store.read(incremental.take_step, unread[:ORGS_A_STEP])
         await store.write(incremental.move_checkpoints, step.checkpoints)
@@ -92,9 +90,7 @@ def _record(tx: Tx, problems: list[str]) -> None:
     if problems and (alerted_at is None or alerted_at + ALERT_AGAIN_AFTER <= tx.now):
         _tell_operators(tx, problems)
         alerted_at = tx.now
-    values = asdict(LastAudit(AUDIT, tx.now, len(problems), alerted_at))
-    insert = tx.upsert(last_audit.table).values(values)
-    tx.execute(insert.on_conflict_do_update(index_elements=["id"], set_=values))
+    upserts.save(tx, last_audit, LastAudit(AUDIT, tx.now, len(problems), alerted_at))
 
 
 def _tell_operators(tx: Tx, problems: list[str]) -> None:
@@ -105,5 +101,4 @@ def _tell_operators(tx: Tx, problems: list[str]) -> None:
         "To stop an org from buying meanwhile, run: arettic admin org freeze ORG_ID\n\n"
         "This email is sent again each day until the ledger is in order.\n"
     )
-    for email in operator_emails(tx):
-        outbox.send_email(tx, to=email, subject="The ledger is not in order", body=body)
+    outbox.email_operators(tx, subject="The ledger is not in order", body=body)

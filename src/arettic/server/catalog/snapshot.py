@@ -45,25 +45,16 @@ class Catalog:
             for spec in specs.values()
         }
         self.tools = {tool.id: self._on_operators_account(tool) for tool in self._listed.values()}
-        on = {
-            t.spec.task_type
-            for t in self.tools.values()
-            if t.spec.configured and not t.spec.is_mock
-        }
-        self.tools |= {
-            tool.id: replace(tool, spec=replace(tool.spec, configured=True))
-            for tool in self.tools.values()
-            if tool.spec.works_from in on
-        }
+        self._turn_on_dependent_tools()
         self._verifiers = [
             tool
             for tool in self.for_task("verify_email")
             if tool.spec.configured and self._settings.verifier in (None, tool.id)
         ]
-        self.tools = {tool.id: self._with_verifier(OPERATOR, tool) for tool in self.tools.values()}
-        for tool in list(self.tools.values()):
-            if tool.spec.guesses_address and self._verifiers:
-                self.tools[tool.id] = self._with_verifier(OPERATOR, self._priced_by_verifier(tool))
+        self.tools = {
+            tool.id: self._with_verifier(OPERATOR, self._priced_by_verifier(tool))
+            for tool in self.tools.values()
+        }
         self._per_call = {
             (row.org_id, row.tool_id) for row in per_call_pricing.all(tx, per_call_pricing.select())
         }
@@ -172,11 +163,20 @@ class Catalog:
 
     def _priced_by_verifier(self, tool: Tool) -> Tool:
         """A guess costs nothing but its verification, so its own price comes on top of that."""
+        if not tool.spec.guesses_address or not self._verifiers:
+            return tool
         verifier = (self.verifiers_for(OPERATOR, tool) or self._verifiers)[0]
         prices = {p: own + verifier.prices_by_plan[p] for p, own in tool.prices_by_plan.items()}
         listed = tool.listed_price + verifier.listed_price
         spec = replace(tool.spec, configured=True)
         return replace(tool, spec=spec, listed_price=listed, prices_by_plan=prices)
+
+    def _turn_on_dependent_tools(self) -> None:
+        """A tool that works from another task type is on whenever any tool of that type is."""
+        for tool in list(self.tools.values()):
+            sources = self.for_task(tool.spec.works_from) if tool.spec.works_from else []
+            if any(source.spec.configured for source in sources):
+                self.tools[tool.id] = replace(tool, spec=replace(tool.spec, configured=True))
 
     def _own_verifiers(self, org_id: str) -> list[Tool]:
         return [
@@ -199,7 +199,7 @@ class Catalog:
         return _on_account(tool, account) if account else tool
 
     def _on_own_account(self, org_id: str, tool_id: str) -> Tool:
-        """Of the tool's own pauses, only the operator's word applies to an org's own key."""
+        """A pause by the operator applies to an org's own key too. An automatic one does not."""
         tool = self._listed[tool_id]
         tool = replace(
             tool, own_key=True, paused_by="operator" if tool.paused_by == "operator" else None

@@ -82,11 +82,8 @@ def _close(
 
 def _refund(tx: Tx, ledger: Ledger, dispute: Dispute, attempt: Attempt) -> None:
     """Back to the kind of credit that paid, and to the month and the day of the hold."""
-    org_id, trial, paid = (
-        dispute.org_id,
-        attempt.charged_trial,
-        attempt.charged - attempt.charged_trial,
-    )
+    org_id, trial = dispute.org_id, attempt.charged_trial
+    paid = attempt.charged - trial
     ledger.move(org_id, "refund", trial, source="refunded", target="trial", reference=dispute.id)
     ledger.move(org_id, "refund", paid, source="refunded", target="paid", reference=dispute.id)
     (purchase,) = purchases.all(tx, purchases.select(purchases.c.id == dispute.receipt_id))

@@ -8,7 +8,6 @@ from sqlalchemy import func, select
 from arettic.server import outbox
 from arettic.server.accounts import audit_log
 from arettic.server.accounts.orgs import get_org
-from arettic.server.accounts.people import operator_emails
 from arettic.server.clock import DAY, HOUR, seconds_until, start_of_day
 from arettic.server.disputes.read import DisputeView, view
 from arettic.server.disputes.tables import Dispute, Reason, disputes
@@ -30,7 +29,7 @@ from arettic.server.purchases.reuse import stop_reusing
 from arettic.server.purchases.tables import Attempt, attempts, daily_usage, purchases
 from arettic.server.store import Tx, new_id
 
-# The window is as long as results are stored, so that there is always a copy to decide on.
+# No result is stored for less time than this, so there is always a copy to decide on.
 WINDOW = KEEP_STORED
 TIME_TO_DECIDE = 48 * HOUR
 UNTIL_DECIDED = 2**62
@@ -151,5 +150,4 @@ def _tell_operators(tx: Tx, dispute: Dispute) -> None:
         f"Or run: arettic admin dispute show {dispute.id}\n\n"
         f"If no one decides within 48 hours, it is upheld and refunded.\n"
     )
-    for email in operator_emails(tx):
-        outbox.send_email(tx, to=email, subject=f"Dispute on {dispute.tool_id}", body=body)
+    outbox.email_operators(tx, subject=f"Dispute on {dispute.tool_id}", body=body)

@@ -2,7 +2,6 @@
 
 from arettic.server import outbox
 from arettic.server.accounts.orgs import get_org
-from arettic.server.accounts.people import owner_emails
 from arettic.server.disputes.tables import Dispute, disputes
 from arettic.server.money import in_dollars
 from arettic.server.store import Tx
@@ -27,5 +26,4 @@ def mail_owners(tx: Tx, decided: Dispute) -> None:
         "The evidence and the operator's note are here:\n\n"
         f"{tx.settings.public_url}/orgs/{decided.org_id}/disputes"
     )
-    for email in owner_emails(tx, decided.org_id):
-        outbox.send_email(tx, to=email, subject=f"{name}: {outcome}", body=body)
+    outbox.email_owners(tx, decided.org_id, subject=f"{name}: {outcome}", body=body)

@@ -3,7 +3,6 @@
 from arettic.server import outbox
 from arettic.server.accounts.agent_names import agent_name
 from arettic.server.accounts.orgs import get_org
-from arettic.server.accounts.people import owner_emails
 from arettic.server.accounts.principals import AgentContext
 from arettic.server.clock import DAY, month_of, timestamp
 from arettic.server.ledger.budgets import ADJECTIVES, Budget, budgets_of
@@ -40,8 +39,7 @@ def _warn(tx: Tx, agent: AgentContext, budget: Budget, *, spent: int, at: int) -
         f"Past the budget, each purchase needs an owner's approval. To change it:\n\n"
         f"{tx.settings.public_url}/orgs/{org.id}/agents/{agent.id}\n"
     )
-    for email in owner_emails(tx, org.id):
-        outbox.send_email(tx, to=email, subject=subject, body=body)
+    outbox.email_owners(tx, org.id, subject=subject, body=body)
     event = {
         "agent_id": agent.id,
         "budget_period": budget.period,

@@ -12,7 +12,7 @@ from arettic.server.outbox.endpoints import (
 )
 from arettic.server.outbox.history import DeliveryAnswer, DeliveryPage, list_deliveries, resend
 from arettic.server.outbox.tables import Event
-from arettic.server.outbox.write import emit, send_email
+from arettic.server.outbox.write import email_operators, email_owners, emit, send_email
 
 __all__ = [
     "AddedWebhook",
@@ -24,6 +24,8 @@ __all__ = [
     "WebhookAnswer",
     "WebhookList",
     "add_webhook",
+    "email_operators",
+    "email_owners",
     "emit",
     "list_deliveries",
     "list_webhooks",

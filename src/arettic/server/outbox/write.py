@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import bindparam, select
 
+from arettic.server.accounts.people import operator_emails, owner_emails
 from arettic.server.clock import timestamp
 from arettic.server.outbox.tables import Delivery, Email, Event, deliveries, emails, webhooks
 from arettic.server.store import Tx, new_id
@@ -18,6 +19,16 @@ def send_email(tx: Tx, *, to: str, subject: str, body: str) -> None:
     email_id = new_id()
     sealed = tx.vault.seal({"to": to, "subject": subject, "body": body}, owner=email_id)
     emails.insert(tx, [Email(email_id, sealed, created_at=tx.now, due_at=tx.now)])
+
+
+def email_owners(tx: Tx, org_id: str, *, subject: str, body: str) -> None:
+    for address in owner_emails(tx, org_id):
+        send_email(tx, to=address, subject=subject, body=body)
+
+
+def email_operators(tx: Tx, *, subject: str, body: str) -> None:
+    for address in operator_emails(tx):
+        send_email(tx, to=address, subject=subject, body=body)
 
 
 def emit(tx: Tx, *, org_id: str, event: Event, data: Mapping[str, object]) -> None:

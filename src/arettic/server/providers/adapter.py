@@ -61,7 +61,7 @@ class Http:
     def seconds_to_spare(self) -> float:
         return self.deadline.seconds_left * VENDORS_SHARE_OF_TIMEOUT
 
-    def patience(self, *, at_least: int, at_most: int) -> int:
+    def timeout_to_send(self, *, at_least: int, at_most: int) -> int:
         """The whole seconds to send as the vendor's own timeout, within the range it accepts."""
         return max(at_least, min(int(self.seconds_to_spare), at_most))
 

@@ -21,8 +21,8 @@ class CallContext:
     own_verifier: bool = False
     # Once this is set, a call that has not had its turn ends as `Problem.withdrawn`.
     withdrawal: asyncio.Event | None = None
-    # Told True when the call has long been queued with nothing sent, and False when that is over.
-    # If it then answers False, the call is withdrawn.
+    # It is called with True once the call has been queued for long with nothing sent, and with
+    # False when that wait is over. If it then returns False, the call is withdrawn.
     note_queued: Callable[[bool], Awaitable[bool]] | None = None
 
     @property

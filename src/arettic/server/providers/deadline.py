@@ -84,7 +84,7 @@ class CallDeadline:
         self._has_turn = True
 
     async def leave_queue(self) -> bool:
-        """Follows the waits before the first request, however they end. False if it may not go."""
+        """Tells a job that the call no longer waits for its first turn. False if it may not go."""
         note, self._note_queued = self._note_queued, None
         if note is None or not self._is_noted:
             return True
@@ -111,7 +111,7 @@ class CallDeadline:
             return
         endings: list[asyncio.Future[Any]] = [turn]
         endings += [asyncio.ensure_future(event.wait()) for event in self._withdrawals]
-        patience = MAX_INLINE_WAIT_SECONDS if self._context.inline else None
+        max_wait = MAX_INLINE_WAIT_SECONDS if self._context.inline else None
         try:
             with self.clock_stopped():
                 if self._note_queued and not self._is_noted:
@@ -121,7 +121,7 @@ class CallDeadline:
                     if not ended:
                         self._is_noted = True
                         await self._note_queued(True)
-                await asyncio.wait(endings, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(endings, timeout=max_wait, return_when=asyncio.FIRST_COMPLETED)
         finally:
             for ending in endings:
                 ending.cancel()

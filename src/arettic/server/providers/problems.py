@@ -67,6 +67,5 @@ class CallFailed(Exception):
     ) -> None:
         super().__init__(problem.sentence + (f" (HTTP {http_status})" if http_status else ""))
         self.problem = problem
-        self.http_status = http_status
         # The seconds that the vendor asked us to wait.
         self.retry_after = retry_after

@@ -1,9 +1,7 @@
 """Every tool that this server knows, and the one place to call any of them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Mapping
 
 from arettic.rules import TASK_TYPES
 from arettic.rules.base import Json
@@ -16,10 +14,10 @@ from arettic.server.providers.builtin.find_domain import DomainFinder
 from arettic.server.providers.caller import Caller, LiveTool
 from arettic.server.providers.context import OPERATOR, SERVERS_OWN, CallContext
 from arettic.server.providers.custom import CustomHttpTool, refuse_setting
-from arettic.server.providers.deadline import CallDeadline
 from arettic.server.providers.http_client import HttpClient
+from arettic.server.providers.key_checks import KeyChecker
 from arettic.server.providers.problems import Problem
-from arettic.server.providers.spec import AccountStatus, KeyCheck, Reply, ToolSpec
+from arettic.server.providers.spec import KeyCheck, Reply, ToolSpec
 from arettic.server.providers.vendor_client import VendorClient
 from arettic.server.providers.vendors import VENDORS
 from arettic.server.settings import Settings
@@ -27,16 +25,6 @@ from arettic.server.settings.vendors import VendorSettings
 
 # A provider's id, and an org's id or `OPERATOR`.
 AccountName = tuple[str, str]
-
-
-@dataclass(frozen=True, slots=True)
-class _Check:
-    """How to try a vendor's key, or one of the operator's own tools."""
-
-    name: str
-    spec: ToolSpec
-    run: Callable[[Account, CallDeadline], Awaitable[AccountStatus]]
-    billed: bool
 
 
 class Providers:
@@ -50,12 +38,14 @@ class Providers:
         self._client = HttpClient()
         self._limits = limits_by_provider(settings)
         self._tools: dict[str, LiveTool] = {}
-        self._checks: list[_Check] = []
+        self._checkers: list[KeyChecker] = []
         for vendor in VENDORS:
             client = VendorClient(vendor, _settings_of(settings, vendor.id), self._client)
             tools = client.tools()
             self._tools |= {tool.spec.id: tool for tool in tools}
-            self._checks += [_Check(vendor.id, tools[0].spec, client.check, vendor.check_is_billed)]
+            self._checkers += [
+                KeyChecker(vendor.id, tools[0].spec, client.check, vendor.check_is_billed)
+            ]
         self._tools |= {tool.spec.id: tool for tool in builtin_tools(settings, network)}
         self.specs = {tool.spec.id: tool.spec for tool in self._tools.values()}
         self.specs |= {spec.id: spec for spec in (pattern.SPEC, *mocks.SPECS)}
@@ -96,15 +86,15 @@ class Providers:
     ) -> list[KeyCheck]:
         """Tries each vendor that is on, and each of the operator's own tools, once."""
         trials = [
-            self._try(check, account, context)
-            for check in self._checks
-            if provider in (None, check.spec.provider)
-            and (account := self._account_for(check.spec, context))
+            checker.check(self._caller, account, context)
+            for checker in self._checkers
+            if provider in (None, checker.spec.provider)
+            and (account := self._account_for(checker.spec, context))
         ]
         return await asyncio.gather(*trials)
 
     def has_free_check(self, provider: str) -> bool:
-        return any(one.spec.provider == provider and not one.billed for one in self._checks)
+        return any(one.spec.provider == provider and not one.billed for one in self._checkers)
 
     def set_keys(self, stored: Mapping[AccountName, str]) -> None:
         """Takes all the keys that are in the database. One in the settings wins over these."""
@@ -135,27 +125,6 @@ class Providers:
         account = self.accounts.get((spec.provider, context.account_owner))
         return account if account and (account.key if spec.takes_key else spec.configured) else None
 
-    async def _try(self, check: _Check, account: Account, context: CallContext) -> KeyCheck:
-        one = await self._caller.try_once(check.spec, account, context, partial(check.run, account))
-        if failed := one.failed:
-            return KeyCheck(
-                check.name,
-                ok=False,
-                detail=str(failed),
-                problem=failed.problem.name,
-                credits_left=0 if failed.problem is Problem.no_credit else None,
-                billed=check.billed,
-            )
-        assert one.value is not None
-        return KeyCheck(
-            check.name,
-            ok=True,
-            detail=one.value.summary,
-            credits_left=one.value.credits_left,
-            requests_per_second=one.value.requests_per_second,
-            billed=check.billed,
-        )
-
     def _add_custom_tool(self, settings: Settings, tool_id: str) -> None:
         tool = settings.custom_tools[tool_id]
         if tool_id in self.specs:
@@ -165,7 +134,7 @@ class Providers:
         own = CustomHttpTool(tool_id, tool, _settings_of(settings, tool.provider), self._client)
         self.specs[tool_id] = own.spec
         self._tools[tool_id] = LiveTool(own.spec, own.run)
-        self._checks.append(_Check(tool_id, own.spec, own.check, billed=True))
+        self._checkers.append(KeyChecker(tool_id, own.spec, own.check, billed=True))
 
     def _check_verifier(self, tool_id: str | None) -> None:
         verifiers = [s for s in self.specs.values() if s.task_type == "verify_email"]

@@ -6,7 +6,6 @@ new, so an attempt is counted exactly once even if it commits late or its node's
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, select, text
@@ -27,8 +26,7 @@ from arettic.server.scoring.tables import (
     earnings,
     recent_calls,
 )
-from arettic.server.store import Tx
-from arettic.server.store.records import Records
+from arettic.server.store import Tx, upserts
 
 # Small enough that a purchase which queues behind the commit on SQLite hardly notices.
 CALLS_A_COMMIT = 250
@@ -164,17 +162,7 @@ def _add_toward_pauses(tx: Tx, calls: Sequence[Counted]) -> None:
             earned[name, since, call.org_id].add(call.stats)
             for verifier_id, checks in call.stats.verifications.items():
                 earned[checks_for(call.tool_id, verifier_id), since, call.org_id].calls += checks
-    _increase(tx, recent_calls, [RecentCalls(*key, t.calls, t.errors) for key, t in slots.items()])
-    _increase(
-        tx, earnings, [Earnings(*key, t.checked, t.earned, t.unbilled) for key, t in earned.items()]
-    )
-
-
-def _increase(tx: Tx, records: Records[Any], rows: Sequence[RecentCalls | Earnings]) -> None:
-    """Inserts each row, or adds its counts to the stored row that has the same key."""
-    if not rows:
-        return
-    insert = tx.upsert(records.table)
-    sums = {c.name: c + insert.excluded[c.name] for c in records.c if not c.primary_key}
-    upsert = insert.on_conflict_do_update(index_elements=records.table.primary_key, set_=sums)
-    tx.execute(upsert, [asdict(row) for row in rows])
+    recent = [RecentCalls(*key, total.calls, total.errors) for key, total in slots.items()]
+    upserts.add_counts(tx, recent_calls, recent)
+    sales = [Earnings(*key, t.checked, t.earned, t.unbilled) for key, t in earned.items()]
+    upserts.add_counts(tx, earnings, sales)

@@ -14,7 +14,6 @@ from sqlalchemy import select
 
 from arettic.server import outbox
 from arettic.server.accounts.audit_log import SERVER
-from arettic.server.accounts.people import operator_emails
 from arettic.server.catalog import manage
 from arettic.server.catalog.tables import OrgPause, PausedBy, ToolState, org_pauses, tool_states
 from arettic.server.catalog.tool import Tool
@@ -121,5 +120,4 @@ def _tell_operators(tx: Tx, tool: Tool, pause: Pause) -> None:
         f"    arettic admin tool price {tool.id} CREDITS\n"
         f"    arettic admin tool resume {tool.id}\n"
     )
-    for address in operator_emails(tx):
-        outbox.send_email(tx, to=address, subject=f"{tool.id} is paused: it loses money", body=body)
+    outbox.email_operators(tx, subject=f"{tool.id} is paused: it loses money", body=body)

@@ -6,7 +6,6 @@ from typing import Literal
 from arettic.server import outbox
 from arettic.server.accounts import audit_log
 from arettic.server.accounts.orgs import get_org
-from arettic.server.accounts.people import owner_emails
 from arettic.server.catalog.snapshot import per_call_price
 from arettic.server.catalog.tables import PerCallPricing, per_call_pricing
 from arettic.server.catalog.tool import Tool
@@ -93,7 +92,7 @@ def _tell_of_start(tx: Tx, tool: Tool, decision: Decision) -> None:
         "fail rate is back in line. Checking names and domains before you send them helps.\n\n"
         f"{tx.settings.public_url}/docs/pricing\n"
     )
-    _tell_owners(tx, org.id, f"Per-call pricing now applies to {tool.id}", body)
+    outbox.email_owners(tx, org.id, subject=f"Per-call pricing now applies to {tool.id}", body=body)
 
 
 def _tell_of_lift(tx: Tx, tool: Tool, decision: Decision) -> None:
@@ -102,9 +101,4 @@ def _tell_of_lift(tx: Tx, tool: Tool, decision: Decision) -> None:
         f"After a review, {org.name} is off per-call pricing for {tool.id}. "
         "You pay only for results that pass again.\n"
     )
-    _tell_owners(tx, org.id, f"Per-call pricing is lifted for {tool.id}", body)
-
-
-def _tell_owners(tx: Tx, org_id: str, subject: str, body: str) -> None:
-    for address in owner_emails(tx, org_id):
-        outbox.send_email(tx, to=address, subject=subject, body=body)
+    outbox.email_owners(tx, org.id, subject=f"Per-call pricing is lifted for {tool.id}", body=body)

@@ -13,11 +13,10 @@ import structlog
 
 from arettic.server import outbox
 from arettic.server.accounts import audit_log
-from arettic.server.accounts.people import operator_emails
 from arettic.server.ledger.funding import add_paid_credits
 from arettic.server.ledger.transfers import Ledger, lock_wallets
 from arettic.server.money import in_dollars
-from arettic.server.store import Tx
+from arettic.server.store import Tx, upserts
 from arettic.server.topups.tables import (
     CREDITS_PER_CENT,
     Payment,
@@ -74,9 +73,8 @@ def note_reversal(tx: Tx, reversal: Reversal) -> None:
 @contextmanager
 def _locked_payment(tx: Tx, payment_id: str) -> Iterator[Payment]:
     """Locks a payment. When the block ends, the ledger is brought in line with its record."""
-    new = tx.upsert(payments.table).values(id=payment_id, most_refunded_cents=0)
-    tx.execute(new.on_conflict_do_nothing())
-    (payment,) = payments.all(tx, payments.select(payments.c.id == payment_id).with_for_update())
+    new = Payment(payment_id, topup_id=None, most_refunded_cents=0)
+    payment = upserts.lock_or_insert(tx, payments, new)
     yield payment
     payments.update(tx, [payment])
     if payment.topup_id:
@@ -158,5 +156,4 @@ def _tell_operators(tx: Tx, topup: TopUp) -> None:
         f"Refund the payment in Stripe, or grant what it is worth:\n\n"
         f"arettic admin credit {topup.org_id} CREDITS\n"
     )
-    for email in operator_emails(tx):
-        outbox.send_email(tx, to=email, subject="A top-up was not credited", body=body)
+    outbox.email_operators(tx, subject="A top-up was not credited", body=body)

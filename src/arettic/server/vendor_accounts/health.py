@@ -1,13 +1,13 @@
 """Changes to an account's state. Each is made under the row's lock, so one node sends the mail."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import structlog
 
 from arettic.server.accounts import audit_log
 from arettic.server.clock import DAY, MINUTE, SECOND
 from arettic.server.providers.context import OPERATOR
-from arettic.server.store import Tx
+from arettic.server.store import Tx, upserts
 from arettic.server.vendor_accounts.mail import tell_of_pause
 from arettic.server.vendor_accounts.snapshot import VendorAccount
 from arettic.server.vendor_accounts.tables import REFUSED, AccountHealth, State, account_health
@@ -63,7 +63,7 @@ def is_probe_due(health: AccountHealth, *, now: int) -> bool:
 
 
 def answer_ends_incident(health: AccountHealth, tool_id: str, *, now: int) -> bool:
-    """A probe may pass while a tool still fails, so only an answer from that tool ends one."""
+    """A probe may pass while a tool still fails, so only that tool's answer ends an incident."""
     if health.state != "ok" or health.mailed_state is None:
         return False
     is_over = health.mailed_state != "down" or health.since + OUTAGE_OVER_AFTER <= now
@@ -88,7 +88,7 @@ def _pause(tx: Tx, account: VendorAccount, health: AccountHealth, finding: Findi
     health.next_probe_at = tx.now + _probe_interval(finding.state)
     _change_state(tx, health, finding.state)
     # An outage that turns out to be an empty account is news, since someone has to act on it.
-    if health.mailed_state is None or health.mailed_state == "down" != finding.state:
+    if health.mailed_state is None or (health.mailed_state == "down" and finding.state != "down"):
         health.mailed_state = finding.state
         tell_of_pause(tx, account, health)
 
@@ -114,7 +114,5 @@ def _probe_interval(state: State) -> int:
 
 def _lock(tx: Tx, account: VendorAccount) -> AccountHealth:
     new = AccountHealth(account.owner, account.vendor, account.fingerprint)
-    tx.execute(tx.upsert(account_health.table).values(asdict(new)).on_conflict_do_nothing())
-    row = account_health.c.owner == account.owner, account_health.c.vendor == account.vendor
-    (health,) = account_health.all(tx, account_health.select(*row).with_for_update())
+    health = upserts.lock_or_insert(tx, account_health, new)
     return health if health.fingerprint == account.fingerprint else new

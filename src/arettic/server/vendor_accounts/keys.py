@@ -1,7 +1,6 @@
 """Vendors' keys in the database. They are encrypted, and no answer or page ever holds one."""
 
 import difflib
-from dataclasses import asdict
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -15,7 +14,7 @@ from arettic.server.ledger.transfers import lock_wallets
 from arettic.server.providers.context import OPERATOR
 from arettic.server.providers.vendors import VENDORS
 from arettic.server.settings import Settings
-from arettic.server.store import Tx
+from arettic.server.store import Tx, upserts
 from arettic.server.store.vault import Vault
 from arettic.server.vendor_accounts.tables import StoredKey, account_health, stored_keys
 
@@ -59,9 +58,7 @@ def set_key(tx: Tx, new: NewKey, *, vendor: str, owner: str, actor: str) -> None
     if owner != OPERATOR:
         _count_save(tx, vendor, owner)
     sealed = tx.vault.seal(new.api_key, owner=_row_id(vendor, owner))
-    values = asdict(StoredKey(owner, vendor, sealed, tx.now))
-    insert = tx.upsert(stored_keys.table).values(values)
-    tx.execute(insert.on_conflict_do_update(index_elements=["owner", "vendor"], set_=values))
+    upserts.save(tx, stored_keys, StoredKey(owner, vendor, sealed, tx.now))
     _forget_health(tx, vendor, owner, new.api_key)
     _record(tx, "vendor_key.set", vendor, owner, actor)
 

@@ -1,7 +1,6 @@
 """Tells whoever owns an account that it is paused."""
 
 from arettic.server import outbox
-from arettic.server.accounts.people import operator_emails, owner_emails
 from arettic.server.providers.context import OPERATOR
 from arettic.server.store import Tx
 from arettic.server.vendor_accounts.snapshot import VendorAccount
@@ -30,5 +29,7 @@ def tell_of_pause(tx: Tx, account: VendorAccount, health: AccountHealth) -> None
         f"itself. This is the only email about this incident.\n\n{page}\n"
     )
     subject = f"{account.vendor_name} {trouble}"
-    for address in operator_emails(tx) if is_operators else owner_emails(tx, account.owner):
-        outbox.send_email(tx, to=address, subject=subject, body=body)
+    if is_operators:
+        outbox.email_operators(tx, subject=subject, body=body)
+    else:
+        outbox.email_owners(tx, account.owner, subject=subject, body=body)

@@ -63,7 +63,7 @@ class Monitor:
         self._refresh = refresh
         self._probes = Probes(store, providers, self.usage)
         self._failures: dict[tuple[str, str], _Failures] = {}
-        # By account and the kind of doubt, when a probe last found nothing wrong.
+        # By account and the kind of symptom, when a probe last found nothing wrong.
         self._cleared_at: dict[tuple[tuple[str, str], str], int] = {}
         self._tasks: dict[tuple[tuple[str, str], str], asyncio.Task[None]] = {}
         self._credits_asked_at = time.monotonic()
@@ -73,7 +73,7 @@ class Monitor:
         return await self._watch(tool_id, context, partial(self._providers.call, tool_id, input))
 
     async def probe(self, tool_id: str, context: CallContext) -> Reply:
-        """Likewise, with our own input."""
+        """Does the same as `call`, with our own input."""
         return await self._watch(tool_id, context, partial(self._providers.probe, tool_id))
 
     async def _watch(
@@ -158,7 +158,7 @@ class Monitor:
             # No input can provoke this, and a probe would have to wait its turn as well.
             self._start(account, "throttle", self.record, Finding("down", tool_id))
         elif run.count >= FAILURES_BEFORE_A_PROBE:
-            self._start(account, "failures", self._probe_failing, tool_id)
+            self._start(account, "failures", self._confirm, tool_id, "failures", TRIAL_AGAIN_AFTER)
         elif reply.problem is Problem.too_fast_or_no_credit and self._may_probe(account, "credit"):
             self._cleared_at[account.name, "credit"] = now
             self._start(account, "credits", self._ask_credits)
@@ -166,24 +166,24 @@ class Monitor:
     async def _after_refusal(self, account: VendorAccount, tool_id: str, reply: Reply) -> None:
         if account.state in REFUSED:
             return
-        # A buyer could provoke either: one message may also stand for a bad request, and a tool
-        # with no account endpoint may pass on the status of a page.
+        # A buyer's input could provoke two kinds of refusal, so a probe must confirm them. An
+        # unclear message may also stand for a bad request, and a vendor with no account endpoint
+        # may be passing on the status of a page.
         is_unclear = reply.problem is Problem.bad_key_or_no_credit
         if is_unclear or not self._providers.has_free_check(account.vendor):
             await self._confirm(account, tool_id, "refusal", CHECK_AGAIN_AFTER)
         elif state := state_shown_by(reply.problem):
             await self.record(account, Finding(state, tool_id))
 
-    async def _probe_failing(self, account: VendorAccount, tool_id: str) -> None:
-        await self._confirm(account, tool_id, "failures", TRIAL_AGAIN_AFTER)
-
-    async def _confirm(self, account: VendorAccount, tool_id: str, doubt: str, rest: int) -> None:
+    async def _confirm(
+        self, account: VendorAccount, tool_id: str, symptom: str, cooldown: int
+    ) -> None:
         """Pauses the account only if a probe with our own input fails too."""
-        if not self._may_probe(account, doubt, rest):
+        if not self._may_probe(account, symptom, cooldown):
             return
         finding = await self._probes.probe(account, tool_id, trial=True)
         if finding and finding.state == "ok":
-            self._cleared_at[account.name, doubt] = self._store.clock()
+            self._cleared_at[account.name, symptom] = self._store.clock()
         elif finding:
             await self.record(account, finding)
 
@@ -206,8 +206,13 @@ class Monitor:
         is_stale = (account.health.checked_at or 0) + max_age <= self._store.clock()
         return is_stale and self._providers.has_free_check(account.vendor)
 
-    def _may_probe(self, account: VendorAccount, doubt: str, rest: int = CHECK_AGAIN_AFTER) -> bool:
-        return self._cleared_at.get((account.name, doubt), -rest) + rest <= self._store.clock()
+    def _may_probe(
+        self, account: VendorAccount, symptom: str, cooldown: int = CHECK_AGAIN_AFTER
+    ) -> bool:
+        return (
+            self._cleared_at.get((account.name, symptom), -cooldown) + cooldown
+            <= self._store.clock()
+        )
 
     def _still_in_use(self, account: VendorAccount) -> VendorAccount | None:
         """The account as it is now. None if its key has changed, so what was seen is outdated."""

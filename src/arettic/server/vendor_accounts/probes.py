@@ -69,7 +69,5 @@ class Probes:
 
     def _is_held_off(self, account: VendorAccount) -> bool:
         """A probe keeps to the vendor's `Retry-After` like any other call."""
-        return (
-            self._providers.accounts[account.name].rate_limiter.seconds_held_off
-            > MAX_RETRY_AFTER_SECONDS
-        )
+        limiter = self._providers.accounts[account.name].rate_limiter
+        return limiter.seconds_held_off > MAX_RETRY_AFTER_SECONDS

@@ -1,9 +1,9 @@
 """Which of the operator's keys the server uses, for a command whose own settings may differ."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from arettic.server.providers.context import OPERATOR
-from arettic.server.store import Tx
+from arettic.server.store import Tx, upserts
 from arettic.server.vendor_accounts.keys import fingerprint
 from arettic.server.vendor_accounts.snapshot import KeySource, VendorAccounts
 from arettic.server.vendor_accounts.tables import ServedSetting, served_settings
@@ -17,13 +17,11 @@ class ServedKey:
 
 
 def record_settings(tx: Tx, accounts: VendorAccounts) -> None:
-    """A server does this when it starts."""
+    """Stores which keys are in the settings of the server that is starting."""
     for vendor in sorted(accounts.vendor_names):
         account = accounts.get(vendor)
         in_settings = account.fingerprint if account and account.key_source != "stored" else None
-        values = asdict(ServedSetting(vendor, in_settings))
-        insert = tx.upsert(served_settings.table).values(values)
-        tx.execute(insert.on_conflict_do_update(index_elements=["vendor"], set_=values))
+        upserts.save(tx, served_settings, ServedSetting(vendor, in_settings))
 
 
 def has_key_in_settings(tx: Tx, vendor: str) -> bool:
@@ -33,7 +31,10 @@ def has_key_in_settings(tx: Tx, vendor: str) -> bool:
 
 
 def served_keys(tx: Tx, accounts: VendorAccounts) -> dict[str, ServedKey]:
-    """By vendor, for those that are on. Until a server has started, our own settings stand in."""
+    """The key that the server uses with each vendor that is on.
+
+    Until a server has started and recorded its settings, this process's own are taken for them.
+    """
     rows = served_settings.all(tx, served_settings.select())
     in_settings = {a.vendor: a.fingerprint for a in accounts if a.key_source != "stored"}
     recorded = {row.vendor: row.fingerprint for row in rows} if rows else in_settings

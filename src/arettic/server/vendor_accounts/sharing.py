@@ -7,14 +7,13 @@ call waits for the database. An idle one keeps to an even share, and does not to
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
 import orjson
 
 from arettic.server.clock import DAY, SECOND
 from arettic.server.providers import Providers
 from arettic.server.providers.registry import AccountName
-from arettic.server.store import Store, Tx, new_id
+from arettic.server.store import Store, Tx, new_id, upserts
 from arettic.server.vendor_accounts.tables import Demand, demands
 
 SHARE_SECONDS = 0.5
@@ -68,9 +67,7 @@ def _exchange(
     tx: Tx, process_id: str, wanted: Mapping[AccountName, float]
 ) -> dict[AccountName, list[float]]:
     listed = orjson.dumps([(*name, demand) for name, demand in wanted.items()]).decode()
-    values = asdict(Demand(process_id, listed, tx.now))
-    insert = tx.upsert(demands.table).values(values)
-    tx.execute(insert.on_conflict_do_update(index_elements=["process_id"], set_=values))
+    upserts.save(tx, demands, Demand(process_id, listed, tx.now))
     fresh = demands.c.told_at >= tx.now - DEMAND_LASTS
     others = defaultdict(list)
     for row in demands.all(tx, demands.select(fresh, demands.c.process_id != process_id)):

@@ -1,23 +1,13 @@
 """Counts each account's calls. They are added up in memory, and saved off the purchase path."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import func, select
 
 from arettic.server.clock import DAY, start_of_day
 from arettic.server.providers import Reply
-from arettic.server.store import Store, Tx, writes
+from arettic.server.store import Store, Tx, upserts
 from arettic.server.vendor_accounts.tables import VendorCalls, vendor_calls
 
 DAYS = 30
-
-_ADD = writes.insert(
-    vendor_calls.table,
-    on_conflict='ON CONFLICT ("owner", "day", tool_id) DO UPDATE SET'
-    " calls = vendor_calls.calls + excluded.calls,"
-    " billed = vendor_calls.billed + excluded.billed,"
-    " passes = vendor_calls.passes + excluded.passes",
-)
 
 
 class UsageBuffer:
@@ -37,7 +27,7 @@ class UsageBuffer:
         rows, self._rows = [row for _, row in sorted(self._rows.items())], {}
         try:
             if rows:
-                await self._store.write(_save, rows)
+                await self._store.write(upserts.add_counts, vendor_calls, rows)
         except Exception:
             for row in rows:
                 self._add(row.owner, row.tool_id, row.calls, row.billed, row.passes)
@@ -74,7 +64,3 @@ def delete_old_calls(tx: Tx) -> None:
 
 def _first_day(tx: Tx) -> int:
     return start_of_day(tx.now) - (DAYS - 1) * DAY
-
-
-def _save(tx: Tx, rows: Sequence[VendorCalls]) -> None:
-    _ADD.run(tx, rows)

@@ -3,13 +3,13 @@
 from typing_extensions import TypedDict
 
 from arettic.server.accounts.orgs import get_org
+from arettic.server.api import sheets
 from arettic.server.api.operation import ApiContext, Download, NoFields, Operations
 from arettic.server.api.sheets import SheetId, SheetRowPage
 from arettic.server.fields import Identifier
 from arettic.server.purchases.retention import KeepDays, set_keep_days
-from arettic.server.sheets import cancel, views
+from arettic.server.sheets import views
 from arettic.server.sheets.models import SheetList, SheetRows, SheetView
-from arettic.server.sheets.result_file import result_file
 from arettic.server.store.paging import Paging
 from arettic.spreadsheets.table import MEDIA_TYPES
 
@@ -35,38 +35,25 @@ async def list_org_sheets(ctx: ApiContext, request: SheetSearch) -> SheetList:
 @operation("GET", "/v1/org/sheets/{sheet_id}")
 async def get_org_sheet(ctx: ApiContext, request: SheetId) -> SheetView:
     """A sheet as its agent sees it."""
-    return await ctx.store.read(
-        views.get_sheet, org_id=ctx.org_id, agent_id=None, sheet_id=request.sheet_id
-    )
+    return await sheets.get_sheet(ctx, request)
 
 
 @operation("GET", "/v1/org/sheets/{sheet_id}/rows")
 async def get_org_sheet_rows(ctx: ApiContext, request: SheetRowPage) -> SheetRows:
     """A page of any agent's sheet."""
-    return await ctx.store.read(
-        views.get_rows, org_id=ctx.org_id, agent_id=None, sheet_id=request.sheet_id, paging=request
-    )
+    return await sheets.get_sheet_rows(ctx, request)
 
 
 @operation("GET", "/v1/org/sheets/{sheet_id}/file", media_types=MEDIA_TYPES)
 async def get_org_sheet_file(ctx: ApiContext, request: SheetId) -> Download:
     """Any agent's sheet as a file, CSV or XLSX."""
-    file = await result_file(
-        ctx.services, org_id=ctx.org_id, agent_id=None, sheet_id=request.sheet_id
-    )
-    return Download(file.name, file.chunks, file.media_type)
+    return await sheets.get_sheet_file(ctx, request)
 
 
 @operation("POST", "/v1/org/sheets/{sheet_id}/cancel")
 async def cancel_org_sheet(ctx: ApiContext, request: SheetId) -> SheetView:
     """Stop any agent's sheet. Only the items that are mid-call can still be charged."""
-    return await cancel.cancel_sheet(
-        ctx.services,
-        org_id=ctx.org_id,
-        agent_id=None,
-        sheet_id=request.sheet_id,
-        actor=ctx.actor,
-    )
+    return await sheets.cancel_sheet(ctx, request)
 
 
 @operation("GET", "/v1/org/settings")

@@ -1,4 +1,4 @@
-"""Recognises a call that carries on an earlier one, since the vendors' SDKs send no key for it.
+"""Recognises a call that continues an earlier one, since the vendors' SDKs send no key for it.
 
 Every purchase gets an idempotency key: the call's fingerprint, then a time-ordered id, then
 `PAGES` if it buys the pages of a search. A call that takes an earlier call's key is its replay,
@@ -33,7 +33,7 @@ class CallIdentity:
 
 
 def earlier_key(tx: Tx, call: CallIdentity) -> str | None:
-    """The key of the call that this one carries on, if it does."""
+    """The key of the call that this one continues, if it does."""
     key = purchases.c.idempotency_key
     query = purchases.select(
         purchases.c.agent_id == call.agent_id,
@@ -43,12 +43,12 @@ def earlier_key(tx: Tx, call: CallIdentity) -> str | None:
         key < f"{call.fingerprint}~",
     )
     for last in purchases.all(tx, query.order_by(key.desc()).limit(1)):
-        if last.idempotency_key and _carries_on(call, last, now=tx.now):
+        if last.idempotency_key and _continues(call, last, now=tx.now):
             return last.idempotency_key.removesuffix(PAGES)
     return None
 
 
-def _carries_on(call: CallIdentity, last: Purchase, *, now: int) -> bool:
+def _continues(call: CallIdentity, last: Purchase, *, now: int) -> bool:
     if now - last.created_at >= min(LIFETIME, last.keep_days * DAY):
         return False
     if last.finished_at is None:

@@ -13,7 +13,7 @@ from arettic.server.field_names import known_as
 from arettic.server.http.mcp.schemas import Schema
 
 UNSET_WORDS = ("", "null", "{}", "[]")
-# No task does without these where it takes them, so there "null" is meant: a search for the word.
+# These are never optional, so "null" in one of them is meant as text: a search for that word.
 REQUIRED_INPUT_FIELDS = frozenset(
     name for task in TASK_TYPES.values() for name in task.input_schema.get("required", ())
 )

@@ -2,11 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import Any
 
 import orjson
 
-Json = dict[str, Any]
+from arettic.rules.base import Json
 
 # Claude Code puts a result of over 50,000 characters in a file, where the model does not see it.
 TARGET_SIZE = 45_000

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, cast
 
+from arettic.rules.base import Json
 from arettic.server.api import purchases as api
 from arettic.server.api.operation import ApiContext
 from arettic.server.api.waiting import MAX_WAIT_SECONDS, purchases_are_open, wait_while
 from arettic.server.clock import SECOND
 from arettic.server.errors import Code, Refusal
-from arettic.server.http.mcp.bounds import Json
 from arettic.server.money import money
 from arettic.server.purchases.hang_ups.replays import keys_to_replay, record_hang_up
 from arettic.server.purchases.hold.idempotency import earlier_purchases
@@ -17,7 +17,8 @@ from arettic.server.purchases.request import ExecuteRequest
 from arettic.server.purchases.tables import Purchase
 from arettic.server.store import new_id
 
-LOOK_AT_THE_CLOCK_SECONDS = 0.5
+# The deadline is on the store's clock, which is not the event loop's, so it has to be polled.
+CLOCK_POLL_SECONDS = 0.5
 
 
 async def buy(
@@ -75,7 +76,7 @@ async def _answer_or_join(deadline: int, ctx: ApiContext, request: ExecuteReques
 async def _answer_by(deadline: int, ctx: ApiContext, request: ExecuteRequest) -> Json:
     buying = _in_background(ctx, api.execute(ctx, request))
     while True:
-        await asyncio.wait([buying], timeout=LOOK_AT_THE_CLOCK_SECONDS)
+        await asyncio.wait([buying], timeout=CLOCK_POLL_SECONDS)
         if buying.done():
             return cast("Json", buying.result())
         if ctx.store.clock() >= deadline:

@@ -6,11 +6,12 @@ from typing import Annotated, Any, cast
 
 from pydantic import Field
 
+from arettic.rules.base import Json
 from arettic.rules.immutable import immutable
 from arettic.server.api import purchases, receipts
 from arettic.server.api.operation import ApiContext
 from arettic.server.fields import WHOLE_NUMBER
-from arettic.server.http.mcp.bounds import TARGET_SIZE, Json, cut, fit, size_of
+from arettic.server.http.mcp.bounds import TARGET_SIZE, cut, fit, size_of
 from arettic.server.http.mcp.buying import buy
 from arettic.server.http.mcp.results import bounded_results
 from arettic.server.purchases.jobs.long_answers import LongItems

@@ -7,11 +7,11 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
+from yarl import URL
 
 from arettic.server.api.operation import ApiContext
 from arettic.server.errors import Code, Refusal
 from arettic.server.fields import invalid_input
-from arettic.server.http.mcp.addresses import own_origins
 from arettic.server.http.mcp.card import server_card
 from arettic.server.http.mcp.server import build_server
 from arettic.server.http.mcp.shortcut import answer_tool_call
@@ -21,6 +21,7 @@ from arettic.server.services import Services
 
 JSON = "application/json"
 EVENT_STREAM = "text/event-stream"
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 
 
 class McpEndpoint:
@@ -28,7 +29,7 @@ class McpEndpoint:
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._origins = own_origins(services.settings.public_url)
+        self._origins = _own_origins(services.settings.public_url)
         self._server = build_server(services)
         self._transport = StreamableHTTPSessionManager(
             self._server, json_response=True, stateless=True
@@ -61,6 +62,13 @@ class McpEndpoint:
         origin = headers.get("origin")
         if origin and origin.lower() not in self._origins:
             raise Refusal(Code.forbidden, "A web page from another origin may not call /mcp.")
+
+
+def _own_origins(public_url: str) -> frozenset[str]:
+    """The server's origin as a browser writes it. One on loopback goes by all of its names."""
+    origin = URL(public_url).origin()
+    aliases = LOOPBACK_HOSTS if origin.host in LOOPBACK_HOSTS else ()
+    return frozenset(str(url) for url in (origin, *map(origin.with_host, aliases)))
 
 
 def _refuse_other_media_types(headers: Headers) -> None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from arettic.rules import TASK_TYPES, TaskType
-from arettic.rules.base import InvalidInput
-from arettic.server.http.mcp.bounds import Json, cut, fit, size_of
+from arettic.rules.base import InvalidInput, Json
+from arettic.server.http.mcp.bounds import cut, fit, size_of
 from arettic.server.purchases.validate import clean_input
 
 CUT_NOTE = (
@@ -87,7 +87,7 @@ class _Results:
 
 
 def _how_many(whole: Sequence[object], start: int, share: int) -> int:
-    """How many characters or entries make up a share. It is one at least, so reading gets on."""
+    """How many characters or entries make up a share. It is never 0, or paging would not end."""
     if isinstance(whole, str):
         return share
     return max(1, bisect_right(list(accumulate(map(size_of, whole[start:]))), share))

@@ -1,22 +1,21 @@
 """Sheets for a model: one call to wait and to read, with answers that fit its context."""
 
 import asyncio
-from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, cast
 
+from arettic.rules.base import Json
 from arettic.server.api import sheets as api
 from arettic.server.api.operation import ApiContext
-from arettic.server.api.waiting import Wait, Watched, wait_while
+from arettic.server.api.waiting import Wait, open_among, wait_while
 from arettic.server.clock import DAY
-from arettic.server.http.mcp.bounds import Json, cut, fit
+from arettic.server.http.mcp.bounds import cut, fit
 from arettic.server.sheets.create import NO_PART_OF_IDENTITY
 from arettic.server.sheets.request import SheetRequest
 from arettic.server.sheets.tables import sheets
-from arettic.server.store import Tx
-from arettic.server.store.prepared import Prepared, among
 
-_SHEETS = Prepared(sheets.select(among(sheets.c.id, "ids")))
+# A sheet that waits needs a person or another day, so the model is told of it at once.
+_are_working = open_among(sheets, lambda one, _: not one.finished_at and one.status != "waiting")
 
 
 class SheetRead(Wait, api.SheetRowPage):
@@ -78,14 +77,3 @@ def _shortened(value: Any, share: int) -> Any:
     if isinstance(value, list):
         return [_shortened(one, share) for one in value]
     return f"{value[:share]}…" if isinstance(value, str) and len(value) > share else value
-
-
-def _are_working(tx: Tx, watched: Sequence[Watched]) -> list[bool]:
-    """A sheet that waits needs a person or another day, so the model is told at once."""
-    found = sheets.load(tx, _SHEETS, ids={id for _, id in watched})
-    working = {
-        (one.agent_id, one.id)
-        for one in found
-        if one.finished_at is None and one.status != "waiting"
-    }
-    return [one in working for one in watched]

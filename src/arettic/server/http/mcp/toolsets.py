@@ -1,4 +1,4 @@
-"""Tools beyond the nine. They take room in a model's context, so a client's address asks."""
+"""Tools beyond the nine. They take room in a model's context, so a client must ask for them."""
 
 from starlette.requests import Request
 

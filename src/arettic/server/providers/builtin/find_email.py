@@ -8,6 +8,7 @@ from operator import itemgetter
 from anyascii import anyascii
 
 from arettic.rules.base import Json
+from arettic.rules.normalize.v1.names import PARTICLES
 from arettic.server.providers.builtin.mailboxes import Mailboxes
 
 PATTERNS = (
@@ -24,25 +25,6 @@ MAX_LOCAL_PART = 64
 
 # German, Nordic and Serbo-Croatian names spell these letters out as often as they drop the mark.
 SPELT_OUT = (("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("ø", "oe"), ("å", "aa"), ("đ", "dj"))
-PARTICLES = frozenset(
-    {
-        "al",
-        "bin",
-        "da",
-        "de",
-        "del",
-        "den",
-        "der",
-        "di",
-        "dos",
-        "du",
-        "el",
-        "la",
-        "le",
-        "van",
-        "von",
-    }
-)
 
 
 async def find_email(mailboxes: Mailboxes, input: Json) -> Json | None:

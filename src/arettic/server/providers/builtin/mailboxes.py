@@ -64,44 +64,42 @@ class Mailboxes:
             return None
         async with self._turns.setdefault(host.lower(), asyncio.Semaphore(MAX_CONNECTIONS_A_HOST)):
             for address in addresses[:MAX_ADDRESSES_A_HOST]:
-                dialogue = SmtpSession(
+                session = SmtpSession(
                     self._settings,
                     host=host,
                     address=address,
                     needs_utf8=not all(email.isascii() for email in emails),
                     opening_seconds=self._seconds * SHARE_OF_TIME_TO_OPEN,
                 )
-                with closing(dialogue):
-                    if await dialogue.open():
-                        outcome = await self._ask_each(dialogue, emails, domain)
-                        await dialogue.quit()
+                with closing(session):
+                    if await session.open():
+                        outcome = await self._ask_each(session, emails, domain)
+                        await session.quit()
                         return outcome
         return None
 
-    async def _ask_each(
-        self, dialogue: SmtpSession, emails: list[str], domain: str
-    ) -> MailboxCheck:
+    async def _ask_each(self, session: SmtpSession, emails: list[str], domain: str) -> MailboxCheck:
         status: Status = "invalid"
         for email in emails:
-            match await dialogue.ask(email):
+            match await session.ask(email):
                 case Mailbox.ACCEPTED:
-                    return MailboxCheck(await self._probe(dialogue, domain), email)
+                    return MailboxCheck(await self._probe(session, domain), email)
                 case Mailbox.FULL:
                     return MailboxCheck("risky")
                 case Mailbox.UNKNOWN:
                     return MailboxCheck("unknown")
                 # A host that was probed has accepted an address, so it is not misconfigured.
-                case Mailbox.ABSENT_OR_MISCONFIGURED if (dialogue.host, domain) not in self._probes:
+                case Mailbox.ABSENT_OR_MISCONFIGURED if (session.host, domain) not in self._probes:
                     status = "unknown"
         return MailboxCheck(status)
 
-    async def _probe(self, dialogue: SmtpSession, domain: str) -> Status:
+    async def _probe(self, session: SmtpSession, domain: str) -> Status:
         """An accepted address is valid only if the host refuses one that nobody can have."""
-        if remembered := self._probes.get((dialogue.host, domain)):
+        if remembered := self._probes.get((session.host, domain)):
             return remembered
-        mailbox = await dialogue.ask(f"{secrets.token_hex(8)}@{domain}")
+        mailbox = await session.ask(f"{secrets.token_hex(8)}@{domain}")
         if mailbox is not Mailbox.ACCEPTED and mailbox not in NOBODY:
             return "unknown"
         status: Status = "valid" if mailbox in NOBODY else "catch_all"
-        self._probes[dialogue.host, domain] = status
+        self._probes[session.host, domain] = status
         return status

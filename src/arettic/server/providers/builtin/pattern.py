@@ -1,12 +1,13 @@
 """The pattern finder. It calls no one: the purchase path makes its guess from the org's data."""
 
+from arettic.server.providers.account import BUILTIN
 from arettic.server.providers.spec import ToolSpec
 
 SPEC = ToolSpec(
     id="builtin-pattern-find-email",
     name="Built-in pattern finder",
     task_type="find_email",
-    provider="builtin",
+    provider=BUILTIN,
     provider_name="Company pattern",
     # The catalog adds the verifier's price.
     default_price=1,

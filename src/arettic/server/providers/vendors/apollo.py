@@ -23,8 +23,13 @@ from arettic.server.providers.adapter import (
     number,
     word,
 )
-from arettic.server.providers.vendors.common import TRIAL_NOBODY, works_elsewhere
-from arettic.server.providers.vendors.leads import best_company, people_answer, titles_to_search
+from arettic.server.providers.vendors.common import TRIAL_NOBODY
+from arettic.server.providers.vendors.leads import (
+    best_company,
+    people_answer,
+    titles_to_search,
+    works_elsewhere,
+)
 
 PEOPLE_A_SEARCH = 50
 POLL_SECONDS = 2

@@ -1,4 +1,4 @@
-"""What several vendors' adapters do alike."""
+"""What several vendors' adapters do alike. `leads` has what concerns companies and people."""
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
@@ -8,7 +8,6 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from arettic.rules.base import Json
-from arettic.rules.normalize.v1.domains import same_site, vendor_domain
 from arettic.rules.normalize.v1.urls import page_identity, vendor_url
 from arettic.server.providers.problems import CallFailed
 
@@ -91,14 +90,3 @@ async def across_pages(
         if len(found) >= wanted or len(found) == before:
             break
     return {"results": list(found.values())} if found else None
-
-
-def works_elsewhere(input: Json, *company_domains: Any) -> bool:
-    """Whether a look-up by name and domain matched someone who works at another company.
-
-    Vendors match past employers too, and a namesake cannot be told from someone who has moved.
-    """
-    if "email" in input or "linkedin_url" in input:
-        return False
-    domains = [domain for one in company_domains if (domain := vendor_domain(one))]
-    return bool(domains) and not any(same_site(input["domain"], domain) for domain in domains)

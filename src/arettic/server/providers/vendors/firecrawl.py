@@ -43,7 +43,7 @@ async def extract_url(http: Http, input: Json) -> Json | None:
     request = {
         "url": input["url"],
         "formats": ["markdown"],
-        "timeout": http.patience(at_least=1, at_most=300) * 1000,
+        "timeout": http.timeout_to_send(at_least=1, at_most=300) * 1000,
         "maxAge": MAX_PAGE_AGE_HOURS * 3_600_000,
         "parsers": [{"type": "pdf", "maxPages": MAX_PDF_PAGES}],
         "storeInCache": False,

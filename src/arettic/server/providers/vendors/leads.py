@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from arettic.rules import TASK_TYPES
 from arettic.rules.base import Json
-from arettic.rules.normalize.v1.domains import region_of
+from arettic.rules.normalize.v1.domains import region_of, same_site, vendor_domain
 from arettic.rules.normalize.v2.companies import brand_of, company_words, same_company
 from arettic.rules.normalize.v2.countries import country_code
 from arettic.rules.tasks.find_people.titles_v1.fit import Role
@@ -61,3 +62,14 @@ def titles_to_search(input: Json) -> list[str]:
 
 def people_answer(people: list[Json]) -> Json | None:
     return {"people": people} if people else None
+
+
+def works_elsewhere(input: Json, *company_domains: Any) -> bool:
+    """Whether a look-up by name and domain matched someone who works at another company.
+
+    Vendors match past employers too, and a namesake cannot be told from someone who has moved.
+    """
+    if "email" in input or "linkedin_url" in input:
+        return False
+    domains = [domain for one in company_domains if (domain := vendor_domain(one))]
+    return bool(domains) and not any(same_site(input["domain"], domain) for domain in domains)

@@ -38,7 +38,7 @@ def _raise_unless_success(response: Response) -> None:
 
 
 async def verify_email(http: Http, input: Json) -> Json | None:
-    timeout = http.patience(at_least=1, at_most=30)
+    timeout = http.timeout_to_send(at_least=1, at_most=30)
     query = {"key": http.key, "email": input["email"], "timeout": timeout}
     response = await http.get("/v4.2/single/check", query)
     if response.record() is None:

@@ -16,8 +16,8 @@ from arettic.server.providers.adapter import (
     number,
     word,
 )
-from arettic.server.providers.vendors.common import TRIAL_NOBODY, renamed, works_elsewhere
-from arettic.server.providers.vendors.leads import people_answer, titles_to_search
+from arettic.server.providers.vendors.common import TRIAL_NOBODY, renamed
+from arettic.server.providers.vendors.leads import people_answer, titles_to_search, works_elsewhere
 
 # The scale is logarithmic, and the default of 2 buys weak matches.
 MIN_LIKELIHOOD = 6

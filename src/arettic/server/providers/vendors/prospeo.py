@@ -16,8 +16,8 @@ from arettic.server.providers.adapter import (
     number,
     word,
 )
-from arettic.server.providers.vendors.common import renamed, works_elsewhere
-from arettic.server.providers.vendors.leads import people_answer, titles_to_search
+from arettic.server.providers.vendors.common import renamed
+from arettic.server.providers.vendors.leads import people_answer, titles_to_search, works_elsewhere
 
 # The error code tells what happened. Most of them, and a miss, come with HTTP 400.
 _PROBLEMS = {

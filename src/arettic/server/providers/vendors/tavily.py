@@ -72,7 +72,7 @@ async def web_search(http: Http, input: Json) -> Json | None:
 
 
 async def extract_url(http: Http, input: Json) -> Json | None:
-    timeout = http.patience(at_least=1, at_most=60)
+    timeout = http.timeout_to_send(at_least=1, at_most=60)
     request = {"urls": [input["url"]], "format": "markdown", "timeout": timeout}
     # A page that failed is in `failed_results`, with no status to pass on.
     for page in entries(_checked(await http.post("/extract", request)).record(), "results"):

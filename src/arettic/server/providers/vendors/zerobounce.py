@@ -33,7 +33,7 @@ async def _get(http: Http, path: str, query: Json) -> Any:
 
 
 async def verify_email(http: Http, input: Json) -> Json | None:
-    timeout = http.patience(at_least=3, at_most=60)
+    timeout = http.timeout_to_send(at_least=3, at_most=60)
     query = {"email": input["email"], "ip_address": "", "timeout": timeout}
     if (body := await _get(http, "/v2/validate", query)) is None:
         return None

@@ -19,6 +19,14 @@ BYTES_USED = {
     "postgresql": "SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables"
     " WHERE schemaname = 'public'",
 }
+# For each table: the bytes of its rows, and of its indexes.
+BYTES_BY_TABLE = {
+    "sqlite": "SELECT tbl_name, sum(pgsize * (type = 'table')), sum(pgsize * (type = 'index'))"
+    " FROM dbstat JOIN sqlite_schema USING (name) GROUP BY tbl_name",
+    "postgresql": "SELECT relname, pg_table_size(relid), pg_indexes_size(relid)"
+    " FROM pg_stat_user_tables WHERE schemaname = 'public'",
+}
+TABLES = ("purchases", "attempts", "transfers", "receipts")
 
 
 def disk(harness: Harness) -> Iterator[Figure]:
@@ -33,7 +41,8 @@ def disk(harness: Harness) -> Iterator[Figure]:
             _expire(store)
             as_left = (_bytes_used(store) - empty) / purchases
             compacted = (_bytes_used(store, compact=True) - empty) / purchases
-    basis = f"{compacted / 1000:.2f} after {COMPACT[harness.engine]}"
+            parts = _parts(store, purchases)
+    basis = f"{compacted / 1000:.2f} after {COMPACT[harness.engine]}; bytes in {parts}"
     yield Figure("kB an expired purchase", as_left / 1000, basis, at_most=1.2)
 
 
@@ -42,6 +51,16 @@ def _expire(store: Store) -> None:
     while deleted:
         with store.transaction() as tx:
             deleted = delete_old_results(tx) + delete_old_salts(tx)
+
+
+def _parts(store: Store, purchases: int) -> str:
+    with store.engine.connect() as connection:
+        sizes = connection.exec_driver_sql(BYTES_BY_TABLE[store.engine.dialect.name]).all()
+    return ", ".join(
+        f"{table} {rows // purchases} + {indexes // purchases}"
+        for table, rows, indexes in sizes
+        if table in TABLES
+    )
 
 
 def _bytes_used(store: Store, *, compact: bool = False) -> int:

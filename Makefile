@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 JS := npm --prefix clients/js
 TESTS ?= tests/rules tests/compatibility $(addprefix tests/server/,purchases approvals disputes audit)
-# One more than the cores, since a test spends some of its time waiting for other processes.
-WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))')
+# Twice the cores, since a test spends much of its time waiting for other processes.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() * 2, 8))')
 NODE_MODULES := $(if $(shell command -v npm),clients/js/node_modules/.package-lock.json)
 
 # The tests start hundreds of processes, and each would compile the source again.

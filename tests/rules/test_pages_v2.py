@@ -27,6 +27,7 @@ def check(answer, **input):
     return RULE.check(RULE.clean({"url": URL} | input), answer)
 
 
+@pytest.mark.slow
 def test_the_pages_that_the_rule_was_tuned_on_get_their_verdicts_in_every_form():
     tried = list(trials("tuning"))
     assert len(tried) > 200

@@ -28,7 +28,7 @@ LIGHT = [
 
 @contextmanager
 def chromium():
-    # The headless shell is the same engine without a window's own pages, and takes half the time.
+    # The headless shell is the same engine without a browser's own windows, so it has less to do.
     program = shutil.which("chromium-headless-shell") or need("chromium")
     expect.set_options(timeout=WAIT_MILLISECONDS)
     with sync_playwright() as playwright:

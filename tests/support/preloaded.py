@@ -1,33 +1,34 @@
 """What every forked process would otherwise load for itself."""
 
 import gc
+import pkgutil
 from importlib import import_module
 
+import arettic.server
 from arettic.cli import load_commands
-from arettic.rules.normalize.v1.domains import registered_domain
-from arettic.rules.normalize.v2.names import read_name
+from arettic.rules import TASK_TYPES
 
-MODULES = [
-    "arettic.server.run",
-    "arettic.server.background.queues",
-    "arettic.server.http.mcp.endpoint",
-    "arettic.server.http.oauth.endpoints",
-    "arettic.server.http.web.routes",
+OTHER_MODULES = [
     "tests.support.clock",
     "tests.support.node",
-    "sqlalchemy.dialects.postgresql.psycopg",
-    "psycopg",
-    "phonenumbers",
+    "alembic.command",
     "cleanco",
+    "phonenumbers",
+    "psycopg",
+    "sqlalchemy.dialects.postgresql.psycopg",
     "uvicorn.protocols.http.httptools_impl",
     # multiprocessing imports the parent's main script in each child.
     "pytest",
 ]
 
-for name in MODULES:
+# The server puts off many of its imports, so all of its modules are loaded and none is named here.
+for module in pkgutil.walk_packages(arettic.server.__path__, "arettic.server."):
+    if ".migrations." not in module.name:
+        import_module(module.name)
+for name in OTHER_MODULES:
     import_module(name)
 load_commands()
-registered_domain("example.com")
-read_name("Ada Lovelace")
+for task in TASK_TYPES.values():
+    task.clean(task.example)  # The rules load their lists of names and suffixes on first use.
 # A server collects garbage once it has started, and need not look through all of this.
 gc.freeze()

@@ -39,5 +39,7 @@ def pro_rata_rounded_up(price: int, *, found: int, wanted: int) -> int:
     return -(-price * found // wanted)
 
 
+# Each reading of the catalog works out the same prices again.
+@lru_cache(maxsize=1024)
 def scaled_rounded_up(amount: int | Decimal, *, times: Decimal, over: Decimal = Decimal(1)) -> int:
     return math.ceil(Fraction(amount) * Fraction(times) / Fraction(over))

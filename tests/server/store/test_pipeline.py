@@ -16,8 +16,8 @@ from tests.support.pgbouncer import pooled
 
 
 @pytest.fixture(params=["postgresql", "postgresql behind a pooler"])
-def database(request, postgres, new_database):
-    database = new_database("postgresql")
+def database(request, postgres, prepared_database):
+    database = prepared_database("postgresql")
     if request.param == "postgresql":
         yield database
         return

@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
+from statistics import median
 
 import aiohttp
 import psutil
@@ -30,17 +31,19 @@ SENTENCE = "Clay has to dry for a week before it is fired, or the water in it tu
 # Like most heavy pages, it is a long article and far more script.
 ARTICLE = "".join(f"<p>{n}. {SENTENCE * 6}</p>" for n in range(400))
 HTML = f"<title>Kilns</title><article>{ARTICLE}</article><script>".ljust(PAGE_BYTES, ";")
+SMALL_HTML = f"<title>Kilns</title><article><p>{SENTENCE * 6}</p></article>"
 
 
 async def measure(broker: Broker) -> list[Figure]:
     keys = broker.agents(ORGS + 1).keys
-    sizes, waits = [], []
+    sizes, waits, small_reads = [], [], []
     unlimited = aiohttp.TCPConnector(limit=0)
     async with (
         listening(ALLOWED) as site,
         aiohttp.ClientSession(broker.url, connector=unlimited) as client,
     ):
         site.serve_html("/kilns", HTML)
+        site.serve_html("/small", SMALL_HTML)
 
         async def call(key: str, method: str, path: str, body: object = None) -> dict:
             headers = {"Authorization": f"Bearer {key}"}
@@ -48,8 +51,8 @@ async def measure(broker: Broker) -> list[Figure]:
                 response.raise_for_status()
                 return await response.json()
 
-        async def read(key: str, copy: int) -> dict:
-            input = {"url": site.url(f"/kilns?copy={copy}")}
+        async def read(key: str, path: str) -> dict:
+            input = {"url": site.url(path)}
             request = {"tool_id": "builtin-extract-url", "input": input}
             return await call(key, "POST", "/v1/execute", request)
 
@@ -58,19 +61,31 @@ async def measure(broker: Broker) -> list[Figure]:
                 sizes.append(_resident_mb(broker.process))
                 await asyncio.sleep(SAMPLE_SECONDS)
 
+        async def keep_reading_a_small_page() -> None:
+            while not reading.done():
+                began = time.perf_counter()
+                assert (await read(keys[0], "/small"))["status"] == "passed"
+                small_reads.append(time.perf_counter() - began)
+                await asyncio.sleep(1)
+
         sampling = asyncio.create_task(keep_sampling())
         reading = asyncio.gather(
-            *(read(key, copy) for key in keys[1:] for copy in range(PAGES_AN_ORG))
+            *(read(key, f"/kilns?copy={n}") for key in keys[1:] for n in range(PAGES_AN_ORG))
         )
+        neighbour = asyncio.create_task(keep_reading_a_small_page())
         while not reading.done():
             began = time.perf_counter()
             await call(keys[0], "GET", "/v1/balance")
             waits.append(time.perf_counter() - began)
             await asyncio.sleep(SAMPLE_SECONDS)
         sampling.cancel()
-        items = await reading
+        items, _ = await asyncio.gather(reading, neighbour)
+        fetched = len(site.requests) - len(small_reads)
     outcomes = dict(Counter(item.get("reason") or item["status"] for item in items))
+    reads = f"of {len(small_reads)} reads, the slowest {max(small_reads):.1f}"
     return [
+        Figure("pages fetched and not read", fetched - outcomes.get("passed", 0), "", at_most=0),
+        Figure("another org's page, median s", median(small_reads), reads, at_most=10),
         Figure("peak MB, server and parsers", max(sizes), str(outcomes), at_most=500),
         Figure("slowest other call, seconds", max(waits), f"of {len(waits)} calls", at_most=2),
     ]

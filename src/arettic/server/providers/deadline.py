@@ -55,12 +55,12 @@ class CallDeadline:
         return any(event.is_set() for event in self._withdrawals)
 
     @asynccontextmanager
-    async def holding(self, slots: Slots) -> AsyncIterator[None]:
+    async def holding(self, slots: Slots, *, may_time_out: bool = True) -> AsyncIterator[None]:
         turn = slots.take(self._context)
         try:
             if not turn.done():
                 self._refuse_to_wait_in_vain()
-                await self._wait(turn)
+                await self._wait(turn, may_time_out=may_time_out)
             yield
         finally:
             turn.cancel()  # This does nothing to a turn that has come.
@@ -105,13 +105,13 @@ class CallDeadline:
         if seconds > MAX_RETRY_AFTER_SECONDS:
             raise CallFailed(Problem.too_fast, retry_after=seconds)
 
-    async def _wait(self, turn: Turn) -> None:
+    async def _wait(self, turn: Turn, *, may_time_out: bool = True) -> None:
         """However this ends, the turn has either come or been cancelled."""
         if turn.done():
             return
         endings: list[asyncio.Future[Any]] = [turn]
         endings += [asyncio.ensure_future(event.wait()) for event in self._withdrawals]
-        max_wait = MAX_INLINE_WAIT_SECONDS if self._context.inline else None
+        max_wait = MAX_INLINE_WAIT_SECONDS if self._context.inline and may_time_out else None
         try:
             with self.clock_stopped():
                 if self._note_queued and not self._is_noted:

@@ -147,7 +147,8 @@ async def test_a_large_page_waits_for_memory_and_a_small_one_or_another_orgs_doe
     assert "pid" in await waiting
 
 
-async def test_a_wait_for_memory_or_a_parser_is_not_the_pages_time(make_tools, site):
+async def test_a_wait_for_memory_or_a_parser_is_not_the_pages_time(make_tools, site, monkeypatch):
+    monkeypatch.setattr("arettic.server.providers.deadline.MAX_INLINE_WAIT_SECONDS", 0.1)
     pages = Reader(make_tools(timeout_seconds=1.5), seconds=1.2)
     site.serve_html("/small", page(PROSE))
     site.serve_html("/large", page(PROSE * 1000))

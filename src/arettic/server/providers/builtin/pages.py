@@ -36,7 +36,8 @@ class Pages:
     """A read takes a slot to begin, then one for memory if its body is large, and then a parser.
 
     Each is taken once and in that order, so two reads can never wait for each other. Orgs take
-    turns at all of them, and no wait counts against the page's time.
+    turns at all of them, and no wait counts against the page's time. Only the first wait can time
+    out: the reads that have begun are few, and giving one up would waste its download.
     """
 
     def __init__(self, network: Network, *, seconds: float, user_agent: str) -> None:
@@ -82,7 +83,7 @@ class Pages:
             async def make_room(headers: Mapping[str, str], start: bytes) -> int:
                 if size := _bytes_to_read(headers, start):
                     memory = self.large_bodies if size <= MAX_PAGE_BYTES else self.large_pdfs
-                    await held.enter_async_context(deadline.holding(memory))
+                    await held.enter_async_context(deadline.holding(memory, may_time_out=False))
                 return size
 
             async with deadline.at_most(seconds_to_fetch):
@@ -113,7 +114,7 @@ class Pages:
     async def _parse(
         self, document: Document, parser: Parser, deadline: CallDeadline
     ) -> Json | None:
-        async with deadline.holding(self.parsers):
+        async with deadline.holding(self.parsers, may_time_out=False):
             with deadline.clock_stopped():
                 await workers.start_worker()
             seconds = min(MAX_PARSE_SECONDS, deadline.seconds_left * SHARE_OF_TIME_TO_PARSE)

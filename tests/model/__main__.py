@@ -1,8 +1,8 @@
 """Runs the model of the ledger for many new sequences."""
 
 import argparse
+import gc
 import itertools
-import logging
 import random
 import shutil
 import sys
@@ -13,9 +13,8 @@ from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
-import structlog
-
 import tests.conftest  # noqa: F401 (It keeps the process on loopback, as under pytest.)
+from arettic.server.run import GC_THRESHOLDS
 from tests.model.databases import databases
 from tests.model.sequences import RARE_EVENTS, missing_from, run_sequences
 from tests.support.postgres import Postgres
@@ -28,7 +27,10 @@ ROUNDS = [
     ("postgresql", False),
     ("sqlite", True),
     ("sqlite", False),
+    ("sqlite", True),
     ("postgresql", True),
+    ("sqlite", False),
+    ("sqlite", False),
 ]
 # A run of this many has met every kind of event, or else some part of the model is out of reach.
 ENOUGH_FOR_EVERYTHING = 500
@@ -44,8 +46,10 @@ def main():
         "--failures", type=int, default=1, help="stop at this many (default: %(default)s)"
     )
     options = parser.parse_args()
-    # The faults that the model causes are logged as warnings.
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
+
+    # As in a server, the collector is spared all that has been imported, and runs seldom.
+    gc.freeze()
+    gc.set_threshold(*GC_THRESHOLDS)
 
     folder = Path(tempfile.mkdtemp(prefix="arettic-model-"))
     with ExitStack() as stack:

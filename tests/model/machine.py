@@ -65,6 +65,9 @@ class PurchaseMachine(BuyingSteps, WaitingSteps, SheetSteps, OwnersSteps, RuleBa
                 self._wind_down()
                 self._on_end(self.ledger)
         finally:
+            for line in self.world.process.log if sys.exception() else ():
+                if "exception" in line and "outage.Unavailable" not in line["exception"]:
+                    note(f"The server logged: {line['event']}\n{line['exception']}")
             self.world.process.close()
 
     def _wind_down(self):

@@ -14,6 +14,9 @@ from functools import partial
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from structlog.processors import format_exc_info
+from structlog.testing import capture_logs
+
 from arettic.server.errors import Refusal
 from arettic.server.providers import Problem, Reply
 from arettic.server.purchases.run import runner
@@ -51,7 +54,7 @@ class FaultyStore(Store):
         self.is_cut_off = self.was_struck = False
         # For each commit that was asked for, whether it landed.
         self.landings = []
-        self.commit_count = 0
+        self.commit_count = self.fault_count = 0
         super().__init__(database.settings, clock)
         self.engine = database.engine
         for executor in self._executors:
@@ -80,6 +83,7 @@ class FaultyStore(Store):
         self.landings.append(fault is None or fault.lands)
         if fault:
             self.fault, self.was_struck, self.is_cut_off = None, True, fault.is_fatal
+            self.fault_count += 1
         return fault
 
 
@@ -120,6 +124,8 @@ class Process:
         vendors.call = partial(self._wait, providers.call)
         vendors.probe = partial(self._wait, providers.probe)
         self._patches = ExitStack()
+        # The faults that the test causes would fill the terminal.
+        self.log = self._patches.enter_context(capture_logs([format_exc_info]))
         for module, name, stand_in in (
             (buying, "execute", self._ask),
             (buying, "asyncio", SimpleNamespace(sleep=self._pause)),

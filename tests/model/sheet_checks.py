@@ -19,8 +19,7 @@ def check_purchase(ledger, sheet, job):
     for lookup in order.lookups:
         assert lookup not in sheet.erased, "a sheet bought someone who had been erased from it"
         tries = sheet.tries(lookup)
-        has_result = any(one.source and ledger.may_show(one) for one in tries)
-        assert not has_result, "a sheet bought a row that it had already"
+        assert not _has_result(ledger, tries), "a sheet bought a row that it had already"
         missed = {
             one.offer.tool_id
             for one in tries
@@ -61,6 +60,10 @@ def check_cause_to_wait(ledger, sheet):
     assert sheet.open_jobs or sheet.was_refused or not has_all_tools, "a sheet waits for no cause"
 
 
+def _has_result(ledger, tries):
+    return any(one.status == "passed" and ledger.may_show(one) for one in tries)
+
+
 def _check_end(tx, ledger, sheet):
     org = sheet.order.agent.org
     which = {"org_id": org.id, "agent_id": None, "sheet_id": sheet.id}
@@ -84,11 +87,11 @@ def _check_end(tx, ledger, sheet):
 
 def _check_row(ledger, sheet, lookup, row):
     tries = sheet.tries(lookup)
-    if any(one.source and ledger.may_show(one) for one in tries):
+    if _has_result(ledger, tries):
         assert row["status"] == "complete", "a row that was paid for was lost"
     if row["status"] == "complete":
         assert any(
-            attempt.source and attempt.lookup.subject == lookup.subject
+            attempt.status == "passed" and attempt.lookup.subject == lookup.subject
             for purchase in ledger.purchases
             for attempt in purchase.attempts.values()
             if purchase.org is sheet.order.agent.org

@@ -52,7 +52,8 @@ class World:
         self._waiting = []
         self._background = []
         self._receipts_checked, self._attempts_seen = set(), set()
-        self._commits_compared = 0
+        self._commits_compared = self._faults_compared = 0
+        self._audited_at = None
         # The agents that release 0.3.0 made.
         earlier = [self._take_over_open_work()] if database.is_upgraded else []
         with self.store.transaction() as tx:
@@ -123,7 +124,9 @@ class World:
             return tx.execute(text(query)).all()
 
     def compare(self):
-        ledger, was_struck = self.ledger, self.store.was_struck
+        ledger, store = self.ledger, self.store
+        was_struck = store.was_struck or self._faults_compared != store.fault_count
+        self._faults_compared = store.fault_count
         if was_struck:
             for purchase in ledger.purchases:
                 purchase.is_shaken |= purchase.is_open
@@ -142,8 +145,11 @@ class World:
         self._background = [task for task in self._background if not task.done()]
 
     def audit(self):
-        """The dearer checks, which follow a whole step."""
+        """The dearer checks, which follow a whole step that has changed anything."""
         ledger = self.ledger
+        if self._audited_at == (moment := (self.store.commit_count, ledger.now)):
+            return
+        self._audited_at = moment
         ended = {purchase for purchase in ledger.purchases if not purchase.is_open}
         with self.store.snapshot() as tx:
             for agent in self.agents:

@@ -54,10 +54,10 @@ def everywhere(text: str, task_type: str) -> Json:
 
 
 def judge_cell(text: str) -> None:
-    """A condition has a limit on its length, and a cell has none."""
+    """The condition grows with the cell, so a cell that is read once for each value shows."""
     for comparison in ("in", "contains", ">"):
         with suppress(ValueError):
-            written = f"size {comparison} {text}"[:MAX_CONDITION_CHARS]
+            written = f"size {comparison} {text[: len(text) * MAX_CONDITION_CHARS // LARGE_CHARS]}"
             parse_condition(written, lambda _name: Subject(column=0)).holds_for(text)
 
 

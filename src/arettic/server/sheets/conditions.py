@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from arettic.server.sheets.quantities import country_code, folded, span_of, span_of_cell
+from arettic.server.sheets.value_lists import value_list
 
 Operator = Literal["<", "<=", ">", ">=", "in", "contains", "empty"]
 
@@ -43,8 +44,10 @@ EXAMPLES = "`employee_count >= 50`, `country in US,CA` or `title contains sales`
 _ANY_SPELLING = "|".join(
     rf"(?<!\S){one}(?!\S)" if one[0].isalpha() else re.escape(one) for one in SPELLINGS
 )
-_OPERATOR = re.compile(_ANY_SPELLING, re.IGNORECASE)
-_ANOTHER = re.compile(rf"(?: and | or |&&|\|\|).*?(?:{_ANY_SPELLING})", re.IGNORECASE)
+# Unicode's rules of case would take the Turkish `İS` for `is`, which it does not lower to.
+_ANY_CASE = re.IGNORECASE | re.ASCII
+_OPERATOR = re.compile(_ANY_SPELLING, _ANY_CASE)
+_JOINER = re.compile(r" and | or |&&|\|\|", _ANY_CASE)
 _QUOTES = "\"'`“”‘’"
 
 
@@ -68,30 +71,37 @@ class Condition:
         """None where the value cannot settle it, as `11-200` cannot settle `>= 50`."""
         if not value or self.operator == "empty":
             return (self.operator == "empty" and not value) != self.negated
-        verdicts = {self._compare(value, wanted) for wanted in self.values}
-        if True not in verdicts and None in verdicts:
-            return None
-        return (True in verdicts) != self.negated
+        holds = self._is_listed(value) if self.operator == "in" else self._compare(value)
+        return None if holds is None else holds != self.negated
 
-    def _compare(self, value: str, wanted: str) -> bool | None:
+    def _is_listed(self, value: str) -> bool | None:
+        whole = self.subject.field in COUNTED_FIELDS
+        listed = value_list(self.values, whole=whole)
+        if folded(value) in listed.texts:
+            return True
+        if self.subject.field == "country":
+            code = country_code(value)
+            return None if code is None else code in listed.countries
+        span = span_of_cell(value, whole=whole)
+        is_covered = listed.covers(span) if span else False
+        # A count that cannot be read may be any number, whereas other text is just not listed.
+        is_unreadable = whole and not (span and listed.has_only_quantities)
+        return None if is_unreadable and not is_covered else is_covered
+
+    def _compare(self, value: str) -> bool | None:
+        (wanted,) = self.values
         if self.operator == "contains":
             return folded(wanted) in folded(value)
-        if self.operator == "in" and folded(value) == folded(wanted):
-            return True
-        if self.subject.field == "country" and self.operator == "in":
-            code = country_code(value)
-            return None if code is None else code == country_code(wanted)
         whole = self.subject.field in COUNTED_FIELDS
         span, bounds = span_of_cell(value, whole=whole), span_of(wanted, whole=whole)
         if span is None or bounds is None:
-            return False if self.operator == "in" and not whole else None
-        (low, high), (least, most) = span, bounds
+            return None
+        (low, high), (limit, _) = span, bounds
         always, never = {
-            "<": (high < least, low >= least),
-            "<=": (high <= least, low > least),
-            ">": (low > least, high <= least),
-            ">=": (low >= least, high < least),
-            "in": (least <= low and high <= most, high < least or low > most),
+            "<": (high < limit, low >= limit),
+            "<=": (high <= limit, low > limit),
+            ">": (low > limit, high <= limit),
+            ">=": (low >= limit, high < limit),
         }[self.operator]
         return always if always or never else None
 
@@ -133,7 +143,8 @@ def _listed(text: str) -> tuple[str, ...]:
 
 def _check(condition: Condition, rest: str) -> None:
     operator, values, field = condition.operator, condition.values, condition.subject.field
-    if rest[:1] not in _QUOTES and _ANOTHER.search(f" {rest}"):
+    _, *after_joiner = _JOINER.split(f" {rest}", maxsplit=1)
+    if rest[:1] not in _QUOTES and any(map(_OPERATOR.search, after_joiner)):
         raise ValueError(
             "holds two conditions. Send each by itself, and all must hold; "
             "for one of several values, use `in`"

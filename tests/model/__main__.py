@@ -20,18 +20,10 @@ from tests.model.sequences import RARE_EVENTS, missing_from, run_sequences
 from tests.support.postgres import Postgres
 
 SEQUENCES_A_ROUND = 25
-# A sequence costs about twice as much on PostgreSQL. Each pair is an engine, and whether the
-# sequences start from the first release's data.
-ROUNDS = [
-    ("sqlite", False),
-    ("postgresql", False),
-    ("sqlite", True),
-    ("sqlite", False),
-    ("sqlite", True),
-    ("postgresql", True),
-    ("sqlite", False),
-    ("sqlite", False),
-]
+# One round in so many is on PostgreSQL, where a sequence takes nearly three times the CPU.
+POSTGRESQL_EVERY = 10
+# One round in so many starts from the first release's data.
+UPGRADED_EVERY = 3
 # A run of this many has met every kind of event, or else some part of the model is out of reach.
 ENOUGH_FOR_EVERYTHING = 500
 MAX_VALUE_CHARACTERS = 600
@@ -86,14 +78,13 @@ def _run_rounds(fresh, options):
     ) < options.failures:
         # The seed says which kind of round it is, so it is all that is needed to repeat one.
         seed = next(seeds)
-        engine, is_upgraded = ROUNDS[seed % len(ROUNDS)]
-        engine = options.database or engine
+        engine = options.database or ("sqlite" if seed % POSTGRESQL_EVERY else "postgresql")
         try:
             found = run_sequences(
                 fresh[engine],
                 count=min(left, SEQUENCES_A_ROUND),
                 from_seed=seed,
-                is_upgraded=is_upgraded,
+                is_upgraded=seed % UPGRADED_EVERY == 0,
             )
         except Exception as failure:
             _explain(failure)

@@ -13,7 +13,7 @@ def server(sqlite_server):
 
 @pytest.fixture
 def project(tmp_path_factory):
-    return installed(tmp_path_factory.getbasetemp())
+    return installed(tmp_path_factory)
 
 
 @pytest.fixture

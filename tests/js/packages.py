@@ -1,6 +1,6 @@
 """The npm packages as a user gets them: packed, then installed in an empty folder."""
 
-import functools
+import fcntl
 import json
 import os
 import subprocess
@@ -29,14 +29,23 @@ def tool(name):
     return need(name, path=WORKSPACE / "node_modules/.bin")
 
 
-@functools.cache
-def installed(session_folder):
+def installed(tmp_path_factory):
     """The folder of a project that has installed both tarballs, with no registry to ask."""
     tool("esbuild")
-    tarballs, project = session_folder / "npm-tarballs", session_folder / "npm-project"
+    # The first worker to need it installs it for all, in the folder that holds each one's own.
+    own = tmp_path_factory.getbasetemp()
+    folder = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    project = folder / "npm-project"
+    with (folder / "npm.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (project / "package-lock.json").exists():
+            _pack_and_install(folder / "npm-tarballs", project)
+    return project
+
+
+def _pack_and_install(tarballs, project):
     project.mkdir(exist_ok=True)
     node(WORKSPACE / "scripts/pack.js", tarballs)
     (project / "package.json").write_text(json.dumps({"private": True, "type": "module"}))
     options = ("--offline", "--no-audit", "--no-fund", "--cache", tarballs / "cache")
     run(need("npm"), "install", *options, *sorted(tarballs.glob("*.tgz")), cwd=project)
-    return project

@@ -13,6 +13,6 @@ def server(sqlite_server):
 def bridge(request, server, tmp_path_factory):
     """The command of each bridge: the one on the server's card, and the packed one."""
     if request.param == "@arettic/mcp":
-        return [str(installed(tmp_path_factory.getbasetemp()) / "node_modules/.bin/arettic-mcp")]
+        return [str(installed(tmp_path_factory) / "node_modules/.bin/arettic-mcp")]
     stdio = server.http.get("/.well-known/mcp.json").json()["endpoints"]["stdio"]
     return [stdio["command"], *stdio["args"]]

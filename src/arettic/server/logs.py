@@ -5,7 +5,6 @@ import sys
 import traceback
 import warnings
 from contextlib import suppress
-from typing import TextIO
 
 import orjson
 import structlog
@@ -15,13 +14,11 @@ from structlog.typing import EventDict, Processor, WrappedLogger
 class _Lines:
     """Drops a line that cannot be written. A full disk must not fail the work being logged."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
     def write(self, line: str) -> None:
+        # Loggers are cached, and may outlive the stream that was standard error at their first use.
         with suppress(OSError):
-            self._stream.write(f"{line}\n")
-            self._stream.flush()
+            sys.stderr.write(f"{line}\n")
+            sys.stderr.flush()
 
     debug = info = warning = error = critical = exception = write
 
@@ -41,7 +38,7 @@ def configure_logging(level: str) -> None:
     structlog.configure(
         processors=[*processors, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *_: _Lines(sys.stderr),
+        logger_factory=lambda *_: _Lines(),
         cache_logger_on_first_use=True,
     )
     # Importing trafilatura makes urllib3 warn that it lacks SOCKS, which the server never uses.

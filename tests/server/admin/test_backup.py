@@ -167,6 +167,11 @@ def test_stopping_sales_on_a_running_server_charges_for_no_call_in_flight(own_se
     with held_at_the_vendor(server, email, lambda: agent.buy(input={"email": email})) as answer:
         assert server.admin("sales", "stop")["purchases_released"] == 1
 
-    assert (answer.result()["reason"], agent.balance()) == ("interrupted", before)
+    assert answer.result()["reason"] == "interrupted"
     wait_until(lambda: agent.execute(dry_run=True).status_code == 503)
     assert error_code(org.agent("test").execute()) == "unavailable"
+
+    # No key is served while sales are stopped, so the balance can be read only after that.
+    server.admin("sales", "resume")
+    wait_until(lambda: agent.http.get("/v1/balance").is_success)
+    assert agent.balance() == before

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-from types import SimpleNamespace
 
 import pytest
 import rfc8785
@@ -10,6 +9,7 @@ import rfc8785
 from arettic.rules.receipts import verify_receipt
 from arettic.server.clock import DAY
 from arettic.server.purchases.background import delete_expired
+from arettic.server.services import Services
 from arettic.server.store.columns import metadata
 from tests.support.api_clients import credits, error_code, unique
 from tests.support.found_people import person
@@ -73,7 +73,7 @@ def test_no_plain_hash_is_stored_and_the_salt_goes_after_seven_days(spare):
 
     spare.clock.advance(7 * DAY)
     assert "hash_salt" not in agent.buy(input=input, idempotency_key="k")
-    asyncio.run(delete_expired(SimpleNamespace(store=spare.store, stopping=False)))
+    asyncio.run(delete_expired(Services(spare.store)))
     purchases = metadata.tables["purchases"]
     with spare.store.snapshot() as tx:
         rows = tx.execute(purchases.select().where(purchases.c.org_id == org.id)).all()

@@ -1,7 +1,6 @@
 """Inputs and results: encrypted while they are kept, gone after 7 days, and never logged."""
 
 import asyncio
-from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select
@@ -9,11 +8,12 @@ from sqlalchemy import select
 from arettic.server.clock import DAY, HOUR
 from arettic.server.purchases.background import delete_expired
 from arettic.server.purchases.tables import attempts
+from arettic.server.services import Services
 from tests.support.api_clients import emails, unique
 
 
 def is_stored_after_a_sweep(server, answer):
-    asyncio.run(delete_expired(SimpleNamespace(store=server.store, stopping=False)))
+    asyncio.run(delete_expired(Services(server.store)))
     columns = attempts.c.sealed_input, attempts.c.sealed_result, attempts.c.person_hash
     with server.store.snapshot() as tx:
         return any(

@@ -26,7 +26,8 @@ async def get_readiness(ctx: ApiContext, request: NoFields) -> Health:
     if ctx.services.stopping:
         raise Refusal(Code.unavailable, "This node is stopping.")
     if ctx.services.scheduler.is_broken:
-        raise Refusal(Code.unavailable, "This node cannot run jobs. Its log says why.")
+        message = "This node cannot run jobs. Its log says why."
+        raise Refusal(Code.unavailable, message, retry_after_seconds=1)
     if await ctx.store.read(lambda tx: ctx.store.is_out_of_space()):
         raise Refusal(Code.unavailable, "The database's disk is full.", retry_after_seconds=1)
     return {"status": "ok"}

@@ -24,7 +24,7 @@ pytest: .venv/.dev
 	$(BIN)/pytest -q -n $(WORKERS) $(ARGS)
 
 quick: .venv/.dev  ## For everyday work: the money path, or TESTS=..., on SQLite and without slow tests.
-	$(MAKE) --no-print-directory -k -j 2 lint pytest WORKERS=2 \
+	$(MAKE) --no-print-directory -k -j 2 lint pytest WORKERS=3 \
 		ARGS='-m "not slow and not long" -k "not postgresql" $(TESTS)'
 
 long: .venv/.dev  ## The tests that `make test` runs at a smaller size.

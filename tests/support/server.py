@@ -148,6 +148,11 @@ class Server:
         assert self.audit_changes() == []
 
 
+def pytest_itemcollected(item):
+    if "own_server" in item.fixturenames:
+        item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def _forget_servers_in_use():
     yield

@@ -115,6 +115,7 @@ def work(*, announce: Callable[[], None], clock: Clock = system_clock) -> None:
         services = Services(Store(settings, clock, may_upgrade=True))
         _sweep_on_signal(services)
         async with background_work(services):
+            await services.scheduler.wait_for_launch()
             announce()
             await stopped.wait()
 

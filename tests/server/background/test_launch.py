@@ -30,3 +30,15 @@ def test_a_node_whose_launch_fails_is_not_ready_and_runs_its_jobs_after_a_later_
     rename_version_column(server, "damaged", "version")
     assert [item["status"] for item in agent.wait_for_job(queued)["items"]] == ["passed"] * 26
     assert server.http.get("/readyz").status_code == 200
+
+
+def test_a_worker_whose_launch_fails_stops_and_says_why(own_server):
+    server = own_server()
+    assert server.node.stop() == 0
+    rename_version_column(server, "version", "damaged")
+
+    servers_in_use.discard(server)
+    server.node.workers = 0
+    server.node.process = launch_forked(server.node)
+    assert server.node.process.wait(60) == 1
+    assert f"{SQLITE_FILE} can be deleted with no loss" in server.node.log

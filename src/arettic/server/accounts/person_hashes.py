@@ -29,6 +29,12 @@ def hashes_of(vault: Vault, people: Iterable[Identity]) -> frozenset[str]:
     return frozenset().union(*[_hashes_of_one(vault, person) for person in people])
 
 
+def forget_cached_people() -> None:
+    """So that someone who has been erased does not stay in any process's memory."""
+    person_hash.cache_clear()
+    _hashes_of_one.cache_clear()
+
+
 def keyed(vault: Vault, digest: str) -> str:
     return vault.keyed_hash("person", digest)
 

@@ -112,6 +112,11 @@ class Scheduler:
         for sweep in self._sweeps:
             self._working.add(self._loop.create_task(self._repeat(*sweep)))
 
+    async def wait_for_launch(self) -> None:
+        """For a process that has no `/readyz` on which to tell of a failure."""
+        if await asyncio.shield(self._launching) is None:
+            raise StartupError("The job engine could not start. The log above says why.")
+
     async def stop(self) -> None:
         """Takes no new work, waits for what is running, and hands back whatever is unfinished."""
         if not self._started or self.stopping:
@@ -237,6 +242,9 @@ class Scheduler:
             await _wait(self._stopping, seconds)
             if self.stopping:
                 return
+            # It still calls vendors, so it must count among those that share their rates.
+            with suppress(*DATABASE_ERRORS):
+                self.processes = len(await self._on_thread(self._heartbeat.beat))
             self._launching = self._loop.create_task(self._try_to_launch())
         beat = partial(self._loop.run_in_executor, self._pulse_thread, self._beat, queues)
         while not self._drained.is_set():

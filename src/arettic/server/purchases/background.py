@@ -5,6 +5,7 @@ from functools import partial
 
 import structlog
 
+from arettic.server.accounts.person_hashes import forget_cached_people
 from arettic.server.accounts.principals import load_agent_contexts
 from arettic.server.approvals.decide import delete_old_samples
 from arettic.server.ledger.counters import delete_expired_counters
@@ -40,6 +41,7 @@ def attach(services: Services) -> None:
 
 async def sweep(services: Services) -> None:
     """Recovers purchases that have lost their runner, and queues the jobs that can go on."""
+    forget_cached_people()
     due, waiting = await services.store.read(_survey)
     for purchase in due:
         try:

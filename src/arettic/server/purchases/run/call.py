@@ -68,13 +68,15 @@ async def call_and_check(
                 verdict = rule.check(input, task.with_verification(vendor_result, "unknown"))
                 return AttemptOutcome(verdict, latency_ms, person, checked=True)
             known = {} if verified is None else verified
+            is_new = address not in known
             if failure := await _verify(services, tool_id, address, known, context):
                 if failure.setback is None:
                     return failure
                 setback = replace(failure.setback, was_called=True, found=vendor_result)
                 return replace(failure, setback=setback, person_hash=person)
-            verification = known[address]
-            vendor_result = task.with_verification(vendor_result, verification.status)
+            # An earlier attempt's check has been counted with that attempt.
+            verification = known[address] if is_new else None
+            vendor_result = task.with_verification(vendor_result, known[address].status)
         check = partial(rule.check, input, vendor_result)
         verdict = (
             await cut_in_turn(services, context.org_id, check) if task.reads_on(input) else check()

@@ -147,7 +147,10 @@ def _refuse_what_no_tool_can_do(
     for tasks in choices:
         if not any(task in goal.tools for task in tasks):
             refuse_unless_allowed(catalog, agent, tasks[0])
-            message = f"No {tasks[0]} tool is turned on here for this agent. Nothing was charged."
+            message = (
+                f"No {tasks[0]} tool is turned on here for this agent. The server's operator can"
+                " turn one on with a vendor's key. Nothing was charged."
+            )
             raise Refusal(Code.not_purchasable, message)
 
 

@@ -53,6 +53,20 @@ def test_a_guard_in_the_wrong_place_does_not_buy(agent):
 
 
 @pytest.mark.parametrize(
+    ("tool", "input", "name", "value"),
+    [
+        ("exa-extract-url", {"url": "https://acme.test/"}, "offset", 20_000),
+        ("exa-web-search", {"query": "kilns"}, "includeDomains", ["acme.test"]),
+        (VERIFIER, {"email": "ada@example.com"}, "accept_catch_all", True),
+    ],
+)
+def test_an_input_s_field_beside_the_input_does_not_buy(agent, tool, input, name, value):
+    beside = agent.execute(tool, input=input, **{name: value})
+    assert f"{name}: belongs inside the input" in message_of(beside)
+    assert agent.balance()["spent"] == 0
+
+
+@pytest.mark.parametrize(
     ("tool", "input"),
     [("exa-web-search", {"query": "kilns"}), ("exa-extract-url", {"url": "https://acme.test/"})],
 )

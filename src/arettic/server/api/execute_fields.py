@@ -16,7 +16,7 @@ from arettic.rules.hashing import digest
 from arettic.server.api.operation import ApiContext
 from arettic.server.approvals.read import find_approval
 from arettic.server.errors import Refusal
-from arettic.server.field_names import Reading, first_names, read_fields
+from arettic.server.field_names import Reading, first_names, known_as, read_fields
 from arettic.server.purchases.hold.idempotency import earlier_purchases
 from arettic.server.purchases.input_names import read_input
 from arettic.server.purchases.request import MAX_INPUTS, ExecuteRequest
@@ -30,6 +30,11 @@ async def read_execute_fields(ctx: ApiContext, given: Json) -> Reading:
     reading = read_fields(given, FIELDS)
     if (task := _task_type(ctx, reading.fields)) is None:
         return reading
+    reading.problems += [
+        (name, "belongs inside the input, not beside it")
+        for name in reading.ignored
+        if known_as(name, task.input_fields)
+    ]
     inputs = [read_input(task, raw) for raw in _inputs(reading.fields) if isinstance(raw, dict)]
     if ignored := [f"input.{name}" for one in inputs for name in one.ignored]:
         reading.ignored += first_names(ignored)

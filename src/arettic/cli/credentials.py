@@ -24,7 +24,7 @@ WithTestKey = Annotated[
 ]
 
 TEST_KEY_PREFIX = "sk_test_"
-NO_SAVED_KEYS = "For a server on this machine, the first `arettic serve` saves keys to use."
+NO_SAVED_KEYS = "On a new database, the first `arettic serve` saves keys to use."
 ERROR_FIELDS = (
     *("code", "message", "doc_url", "retryable"),
     *("retry_after_seconds", "idempotency_key", "job_id"),
@@ -54,7 +54,7 @@ def find_credentials(*, test: bool, as_json: bool, key_needed: bool = True) -> C
     if not key and url.lower() == saved_url.lower():
         key = str(saved.get("test_key" if test else "live_key") or "")
     if not key and (key_needed or test):
-        hint = f"The saved keys are only for {saved_url}." if saved_url else NO_SAVED_KEYS
+        hint = f"The saved keys are only for {saved_url}." if "live_key" in saved else NO_SAVED_KEYS
         message = f"Set ARETTIC_API_KEY to {'a test' if test else 'an'} agent's key. {hint}"
         fail(message, as_json=as_json, code="unauthenticated")
     return Credentials(url, key)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,7 +12,6 @@ from arettic.cli.groups import app
 from arettic.cli.output import AsJson, report
 
 if TYPE_CHECKING:
-    from arettic.server.settings import Settings
     from arettic.server.store import Tx
 
 
@@ -34,7 +31,7 @@ def open_dashboard(
 
     with transaction(as_json=as_json) as tx:
         email = _known(tx, email) if email else _operator(tx)
-        url = _served_at(tx.settings) + issue_link(tx, email=email)
+        url = tx.settings.public_url + issue_link(tx, email=email)
         audit_log.record(
             tx, actor=audit_log.OPERATOR, org_id=None, action="sign_in.link_made", subject=email
         )
@@ -75,13 +72,3 @@ def _operator(tx: Tx) -> str:
         case several:
             message = f"Say which operator: `arettic open EMAIL`, with one of {', '.join(several)}."
             raise Refusal(Code.invalid_input, message)
-
-
-def _served_at(settings: Settings) -> str:
-    """Unless `public_url` is set, the server's address is the one that it saved at its start."""
-    from arettic.server.admin.first_start import credentials_path
-
-    if "public_url" not in settings.model_fields_set:
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            return str(json.loads(credentials_path(settings).read_bytes())["url"])
-    return settings.public_url

@@ -19,7 +19,7 @@ from starlette.applications import Starlette
 from uvicorn.supervisors import Multiprocess
 
 from arettic.rules.normalize.v1.domains import registered_domain
-from arettic.server.admin.first_start import set_up_locally
+from arettic.server.admin.first_start import load_settings_as_served, set_up_locally
 from arettic.server.app import background_work, build_app
 from arettic.server.background.scheduler import stop_patience_seconds
 from arettic.server.clock import Clock, system_clock
@@ -105,7 +105,7 @@ def serve(
 
 def work(*, announce: Callable[[], None], clock: Clock = system_clock) -> None:
     """Runs background work and serves nothing, until SIGTERM or Ctrl-C."""
-    settings = load_settings()
+    settings = load_settings_as_served()
     configure_logging(settings.log_level)
 
     async def until_stopped() -> None:

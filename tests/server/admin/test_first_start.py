@@ -60,6 +60,16 @@ def test_a_first_start_needs_nothing_and_a_second_finds_the_same_org(tmp_path):
     assert all(key in saved.read_text() for key in keys)
 
 
+@pytest.mark.parametrize("has_saved_keys", [True, False])
+def test_links_that_commands_make_lead_to_the_address_served(tmp_path, has_saved_keys):
+    settings = {"data_dir": str(tmp_path)}
+    if not has_saved_keys:  # As after a restore.
+        command(settings, "admin", "operator", "add", "ada@example.com")
+        command(settings, "admin", "org", "create", "Initech", "--owner", "ada@example.com")
+    with serving(settings) as server:
+        assert command(settings, "open")["url"].startswith(server.url)
+
+
 def test_on_postgresql_a_first_start_makes_no_org(new_database):
     settings = new_database("postgresql")
     with serving(settings) as server:

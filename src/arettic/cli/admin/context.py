@@ -42,12 +42,12 @@ def refusals_reported(*, as_json: bool) -> Iterator[None]:
 
 @contextmanager
 def opened_store(*, as_json: bool) -> Iterator[Store]:
+    from arettic.server.admin.first_start import load_settings_as_served
     from arettic.server.logs import configure_logging
-    from arettic.server.settings import load_settings
     from arettic.server.store import Store
 
     configure_logging("warning")
-    with refusals_reported(as_json=as_json), closing(Store(load_settings())) as store:
+    with refusals_reported(as_json=as_json), closing(Store(load_settings_as_served())) as store:
         yield store
 
 

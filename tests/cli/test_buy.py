@@ -60,6 +60,7 @@ def test_an_approval_says_how_to_go_on(org, server):
     agent, command = org.agent(threshold=1), ("buy", TOOL, f"email={unique()}")
     flag, approval_id = run(agent, *command).stdout.split()[-2:]
     server.admin("approval", "approve", approval_id)
+    assert "An owner has approved it" in run(agent, *command).stdout
     assert run_json(agent, *command, flag, approval_id)["status"] == "passed"
 
 

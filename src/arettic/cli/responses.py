@@ -22,9 +22,8 @@ def show_response(answer: Answer) -> None:
             say(f"Queued {items} as a job, for at most {ceiling}.")
             say(f"Follow it with: arettic job show {answer['job_id']} --wait")
         case "approval_required":
-            why = APPROVAL_REASONS[answer["reason"]]
-            say(f"Not bought yet: {amount(answer['amount'])} is {why}. An owner has been asked.")
-            say(f"Once approved, run this again with --approval-id {answer['approval_id']}")
+            say(f"Not bought yet, at {amount(answer['amount'])}. {answer['message']}")
+            say(f"The option is --approval-id {answer['approval_id']}")
         case "completed":
             show_batch(answer)
         case _:

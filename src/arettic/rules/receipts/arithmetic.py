@@ -27,8 +27,9 @@ def check_arithmetic(report: Report, receipt: Receipt) -> None:
             report.problem("arithmetic", problem, attempts[0].index)
     if not report.has_problem("arithmetic"):
         charged, refunded = receipt.charged.credits, receipt.refunded.credits
+        unit = "credit" if str(charged) == "1" else "credits"
         report.checked(
-            "arithmetic", f"The amounts add up: {charged} credits charged, {refunded} refunded."
+            "arithmetic", f"The amounts add up: {charged} {unit} charged, {refunded} refunded."
         )
     _check_dispute_refunds(report, receipt)
 

@@ -108,6 +108,13 @@ def test_a_list_whose_cells_show_nothing_is_read_once_a_column_is_named():
     assert leads == [{"company": "Stripe"}, {"company": "Notion"}]
 
 
+def test_a_first_row_that_may_be_a_lead_is_not_left_out_in_silence():
+    leads, notes = read("Stripe\nNotion\n", company="Stripe")
+    assert leads == [{"company": "Notion"}]
+    assert "Row 1 is read as the header" in notes
+    assert read("Company\nNotion\n")[1] == ""
+
+
 def test_someone_else_s_address_or_a_city_is_not_taken_for_the_lead_s():
     leads, _ = read("Company,City,Owner email\nAcme,New York,sam@example.com\n")
     assert leads == [{"company": "Acme"}]

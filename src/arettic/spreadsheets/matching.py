@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from arettic.spreadsheets.columns import WITH_SPARE_COLUMNS, Columns, cell_at
 from arettic.spreadsheets.contents import ADDRESSES, SOCIAL_PAGE, Content, column_contents
-from arettic.spreadsheets.headers import by_position, is_usual, plain, rank, same
+from arettic.spreadsheets.headers import MAX_HEADER_LENGTH, by_position, is_usual, plain, rank, same
 from arettic.spreadsheets.sheet import Sheet
 from arettic.spreadsheets.table import Choice, SheetError, listed
 from arettic.spreadsheets.wanted import Wanted
@@ -30,6 +30,10 @@ SOMEONE_ELSE = re.compile(
     "owner|manager|assistant|assign|creat|modif|updat|sender|refer|parent|competitor|source|fax"
     "|expected|logo|photo|image|corporate|(?:company|main|hq)(?:main)?phone|(?:by|rep)(?:email)?$"
 )
+BY_POSITION_HINT = (
+    "If that row is a lead, name the columns by position: they are called Column 1, Column 2 and"
+    " so on."
+)
 
 
 def match_columns(sheet: Sheet, wanted: Wanted) -> Columns:
@@ -49,6 +53,7 @@ class _Matching:
     def __init__(self, sheet: Sheet, wanted: Wanted) -> None:
         self.sheet, self.wanted, self.headers = sheet, wanted, sheet.headers
         self.contents = column_contents(sheet.sample)
+        self.may_lack_header = sheet.is_header_in_doubt and not self.contents
         self.positions: dict[str, list[int]] = {}
         self.notes = list(sheet.notes)
         self.problems: list[SheetError] = []
@@ -65,27 +70,25 @@ class _Matching:
                 if field not in named and field not in overruled and field not in self.positions:
                     find(field)
         for field, problem in self.wanted.lacking(self.positions.keys())[:1]:
-            self.problems.append(
-                SheetError(
-                    f"No column was found: {f'{field} {problem}'.strip()}. "
-                    f"The headers are {listed(self.headers)}.{self._hint()}",
-                    Choice(
-                        "column",
-                        "HEADER" if self.sheet.has_header else "Column 1",
-                        field or "FIELD",
-                    ),
-                )
+            self.problems.append(self._no_column(field, problem))
+        if self.may_lack_header and self.positions:
+            self.notes.append(
+                f"Row {self.sheet.header.row + 1} is read as the header. {BY_POSITION_HINT}"
             )
         self._note_social_pages()
         headers = {field: self.headers[columns[0]] for field, columns in self.positions.items()}
         return Columns(self.positions, headers, self.notes, self.problems)
 
-    def _hint(self) -> str:
-        if self.sheet.has_header and not self.contents and not any(map(is_usual, self.headers)):
-            return (
-                " If the list has no header, its columns are called Column 1, Column 2 and so on."
-            )
-        return ""
+    def _no_column(self, field: str, problem: str) -> SheetError:
+        message = (
+            f"No column was found: {f'{field} {problem}'.strip()}. "
+            f"The headers are {listed(self.headers)}."
+        )
+        header = self.headers[0][:MAX_HEADER_LENGTH] if len(self.headers) == 1 else "HEADER"
+        names = [header if self.sheet.has_header else by_position(0)]
+        if self.may_lack_header:
+            message, names = f"{message} {BY_POSITION_HINT}", [by_position(0), header]
+        return SheetError(message, *(Choice("column", name, field or "FIELD") for name in names))
 
     def _free(self) -> list[int]:
         taken = {column for columns in self.positions.values() for column in columns}

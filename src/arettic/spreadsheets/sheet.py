@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from arettic.spreadsheets.header_row import Header
+from arettic.spreadsheets.headers import is_usual
 from arettic.spreadsheets.table import Table
 
 
@@ -45,6 +46,11 @@ class Sheet:
     @property
     def has_header(self) -> bool:
         return bool(self.header.cells)
+
+    @property
+    def is_header_in_doubt(self) -> bool:
+        """None of its cells is a usual header, so it could be the first lead."""
+        return self.has_header and not any(map(is_usual, self.headers))
 
     @property
     def media_type(self) -> str:

@@ -123,3 +123,32 @@ def test_the_report_counts_input_rows_as_the_sheet_does(agent, sheet):
     assert (summary["rows"], summary["complete"]) == (progress["total"], progress["complete"])
     assert (summary["rows"], summary["output_rows"], len(rows(path))) == (2, 4, 4)
     assert (summary["found"]["industry"], summary["found"]["email"]) == (2, 4)
+
+
+@pytest.mark.parametrize(
+    ("first_row", "options"),
+    [
+        ("Acme Robotics", '--column company="Column 1" or --column company="Acme Robotics".'),
+        ("Name", '--column company="Name".'),
+    ],
+)
+def test_a_bare_list_of_names_is_told_the_very_option(agent, tmp_path, first_row, options):
+    path = tmp_path / "leads.csv"
+    path.write_text(f"{first_row}\nGlobex\n")
+    assert f"as in {options}" in run(agent, "enrich", path, "--role", "CEO", status=1).stderr
+
+
+def test_a_cell_of_several_addresses_is_not_called_invalid(agent, sheet):
+    path = sheet([f"{unique()}, {unique()}", unique()])
+    run(agent, "enrich", path, "--want", "email", "--replace-invalid", "--yes")
+    several, one = rows(path)
+    assert (several["Email status"], one["Email status"]) == ("unknown", "valid")
+    assert "holds several addresses" in several["Note"]
+
+
+def test_a_dry_run_in_test_mode_shows_the_plan(org, sheet):
+    path = sheet(["Globex"], "Company")
+    said = run(
+        org.agent(mode="test"), "enrich", path, *SALES, "--want", "email", "--dry-run"
+    ).stderr
+    assert all(part in said for part in ("mock-find-domain", "mock-find-email", "Test mode"))

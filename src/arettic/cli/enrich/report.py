@@ -27,9 +27,6 @@ def show_reading(sheet: Answer, row_count: int) -> None:
 
 def show_quote(quote: Answer, client: Arettic) -> None:
     show_reading(quote, quote["row_count"])
-    if quote.get("test_mode"):
-        say("Test mode: mocks answer, and nothing is charged.", err=True)
-        return
     steps = [
         (
             *(step["task_type"], f"{step['max_items']:,}"),
@@ -41,6 +38,9 @@ def show_quote(quote: Answer, client: Arettic) -> None:
     if steps:
         headers = ("step", "look-ups", "expected", "at most", "tools, in order")
         say_table(steps, headers, right=(1, 2, 3), err=True)
+    if quote.get("test_mode"):
+        say("Test mode: mocks answer, and nothing is charged.", err=True)
+        return
     expected, most = amount(quote["expected_charge"]), amount(quote["max_charge"])
     say(f"Quote: about {expected}, and at most {most}.", err=True)
     for warning in _warnings(quote, client.get_balance()):

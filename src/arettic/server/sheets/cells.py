@@ -1,17 +1,20 @@
 """Cleans a row's own cells, so that the planner starts only from what can be used."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 
 from arettic.rules import TASK_TYPES
 from arettic.rules.base import InvalidInput
 from arettic.rules.normalize.v1.text import is_placeholder
-from arettic.server.sheets.row import Row
+from arettic.server.sheets.row import SEVERAL_ADDRESSES, Row
 from arettic.spreadsheets.contents import SOCIAL_PAGE, Content, address_in
 
 # By field, a task that takes it alone, and whose cleaning therefore tells if a cell is usable.
 CHECKED_AS = {"domain": "enrich_company", "email": "verify_email", "linkedin_url": "enrich_person"}
 WEB_ADDRESS_STARTS = ("http://", "https://", "www.")
+
+_ADDRESS = re.compile(r"\w@[\w-]++\.\w")
 
 
 def clean_cells(row: Row, headers: Mapping[str, str]) -> None:
@@ -25,7 +28,9 @@ def clean_cells(row: Row, headers: Mapping[str, str]) -> None:
                 row.cells[field] = _cleaned(field, text)
             except InvalidInput as invalid:
                 del row.cells[field]
-                row.problems[field] = f"The cell under “{headers[field]}” {invalid.problems[0][1]}"
+                has_several = field == "email" and len(_ADDRESS.findall(text)) > 1
+                problem = SEVERAL_ADDRESSES if has_several else invalid.problems[0][1]
+                row.problems[field] = f"The cell under “{headers[field]}” {problem}"
     _take_website_from_company(row)
 
 

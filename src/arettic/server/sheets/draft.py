@@ -149,7 +149,8 @@ def _refuse_what_no_tool_can_do(
             refuse_unless_allowed(catalog, agent, tasks[0])
             message = (
                 f"No {tasks[0]} tool is turned on here for this agent. The server's operator can"
-                " turn one on with a vendor's key. Nothing was charged."
+                " turn one on with a vendor's key (`arettic admin vendor key`). With a test key,"
+                " mocks answer. Nothing was charged."
             )
             raise Refusal(Code.not_purchasable, message)
 

@@ -138,7 +138,7 @@ def of_code(code: str) -> str:
 
 
 def of_email_status(status: str, row: Row | None) -> str:
-    if status == "invalid" and row and "email" in row.problems:
+    if status in ("invalid", "unknown") and row and "email" in row.problems:
         return f"{row.problems['email']}."
     return EMAIL_STATUSES.get(status, EMAIL_STATUSES["unknown"])
 

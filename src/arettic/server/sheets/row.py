@@ -8,6 +8,7 @@ from arettic.rules.normalize.v1.domains import company_of
 from arettic.server.sheets.graph import GRAPH
 
 RowStatus = Literal["complete", "incomplete", "filtered", "pending"]
+SEVERAL_ADDRESSES = "holds several addresses, so none was checked"
 
 
 @dataclass(slots=True)
@@ -72,8 +73,8 @@ def values_of(row: Row) -> Values:
     is_work_address = "@" in values.get("email", "") and "domain" not in values
     if is_work_address and company_of(domain := values["email"].rpartition("@")[2]):
         values["domain"] = domain
-    if "email" in row.problems:
-        values["email_status"] = "invalid"
+    if problem := row.problems.get("email"):
+        values["email_status"] = "unknown" if problem.endswith(SEVERAL_ADDRESSES) else "invalid"
     for task, answer in row.answers.items():
         for name, value in _given_by(task, answer).items():
             if name not in values or task == "find_email":

@@ -7,7 +7,7 @@ from arettic.server.errors import Code, Refusal
 from arettic.server.sheets.graph import READABLE_FIELDS
 from arettic.server.sheets.uploads.setup import Preview
 from arettic.spreadsheets.columns import cell_at
-from arettic.spreadsheets.headers import by_position, is_usual, plain
+from arettic.spreadsheets.headers import by_position, plain
 from arettic.spreadsheets.matching import suggest_columns
 from arettic.spreadsheets.reading import read_file
 from arettic.spreadsheets.table import SheetError, is_workbook
@@ -53,8 +53,7 @@ def preview_of(
         worksheets=_worksheets(name, content),
         row_count=sheet.row_count,
         has_header=sheet.has_header,
-        is_header_in_doubt=not has_header
-        or (sheet.has_header and not any(map(is_usual, sheet.headers))),
+        is_header_in_doubt=not has_header or sheet.is_header_in_doubt,
         headers=[header[:MAX_HEADER_CHARACTERS] for header in sheet.headers],
         samples=[
             [cell_at(row, at)[:MAX_SAMPLE_CHARACTERS] for at in positions]

@@ -8,6 +8,7 @@ from arettic.server.documents.document import Document, Json
 from arettic.server.documents.html_text import Tree, tree_of, visible_lines
 from arettic.server.documents.json_ld import article_in, is_paywalled, nodes_of
 from arettic.server.documents.listing import linked_text, listing_text
+from arettic.server.documents.omissions import LINK_TARGET, with_omissions
 from arettic.server.documents.surroundings import without_banners, without_site_parts
 
 # Extraction takes time by the square of this.
@@ -22,12 +23,12 @@ MAX_HOME_FRAGMENT_CHARS = 2000
 MIN_LISTING_RATIO = 2
 MIN_CHARS_AROUND_WIDGET = 1500
 MIN_BODY_CHARS = 200
+MIN_WHOLE_CHARS = 250
 # The rule gets the text around a main text up to this long. A longer one is no wall.
 MAX_WALL_CHARS = 8000
 MAX_VISIBLE_CHARS = 30_000
 
 _REFRESH = re.compile(r"\s*([0-9]{1,6})[0-9.]*[\s;,]+(?:url\s*=\s*)?['\"]?([^'\"]+)", re.I)
-_LINK_TARGET = re.compile(r"\]\([^()\s]*+\)")
 _PADDING = re.compile(r"[\s|*#\\-]+")
 _AROUND_CONTENT = "ancestor::*[self::header or self::nav or self::aside or self::footer or @hidden]"
 _PASSWORD = f"boolean(//input[@type='password'][not({_AROUND_CONTENT})])"
@@ -61,6 +62,7 @@ def read_html(document: Document) -> Json:
         # A small home page says what the site is with its menu and its footer too.
         if is_home(document.url) and len(body_text) >= MIN_BODY_CHARS and _is_slight(content):
             content = linked_text(without_banners(tree), document.url)
+        content = with_omissions(content, tree, "\n".join(visible_lines(source)))
     markup = {
         "password_form": body.xpath(_PASSWORD),
         "paywalled": is_paywalled(nodes),
@@ -94,7 +96,9 @@ def _widened(content: str, tree: Tree, url: str) -> str:
     if not is_home(url) and _size(content) >= MIN_BODY_CHARS and tree.xpath(_ONE_ARTICLE):
         return content
     listing = listing_text(tree, url)
-    return listing if _size(listing) > MIN_LISTING_RATIO * _size(content) else content
+    # A text too short to pass gains from any heading, price or label that extraction left out.
+    ratio = 1 if _size(content) < MIN_WHOLE_CHARS else MIN_LISTING_RATIO
+    return listing if _size(listing) > ratio * _size(content) else content
 
 
 def _is_slight(markdown: str) -> bool:
@@ -103,7 +107,7 @@ def _is_slight(markdown: str) -> bool:
 
 def _size(markdown: str) -> int:
     """The length without link targets, and without the rules and padding of tables."""
-    return len(_PADDING.sub(" ", _LINK_TARGET.sub("", markdown)))
+    return len(_PADDING.sub(" ", LINK_TARGET.sub("", markdown)))
 
 
 def _keep_first_elements(tree: Tree) -> bool:

@@ -7,9 +7,10 @@ from arettic.server.documents.html_text import Tree
 # A wrapper of the whole page may be marked as a header too, and then it holds the content.
 _HOLDS_NO_CONTENT = "[not(.//main or .//article or ancestor::main or ancestor::article)]"
 _IS_WHOLE_PAGE = "(.//h1 and .//p) or .//footer or .//*[@id='footer']"
+# The headers after the first belong to a listing's items or a thread's posts.
 _SITE_PARTS = (
-    "//body//*[self::nav or self::footer or @id='footer' or @role='contentinfo'"
-    f" or ((self::header or @id='header') and not({_IS_WHOLE_PAGE}))]{_HOLDS_NO_CONTENT}"
+    "(//body//*[self::nav or self::footer or @id='footer' or @role='contentinfo']"
+    f" | (//body//*[@id='header'] | (//body//header)[1])[not({_IS_WHOLE_PAGE})]){_HOLDS_NO_CONTENT}"
 )
 # Extraction takes a cookie banner for the main text of a page that has few sentences of its own.
 _BANNERS = (

@@ -6,7 +6,8 @@ from arettic.rules import TASK_TYPES, InvalidInput
 from arettic.rules.tasks.extract_url.focus import GAP
 from arettic.rules.tasks.extract_url.parts import part_of
 from arettic.rules.tasks.extract_url.v2 import MAX_WHOLE_CHARS
-from benchmarks.verdicts.sets.extract_url import trials
+from benchmarks.verdicts.sets.extract_url import trials_of
+from benchmarks.verdicts.sets.extract_url.samples import samples
 
 RULE = TASK_TYPES["extract_url"].rule_at("v2")
 URL = "https://acme.com/story"
@@ -14,12 +15,10 @@ PROSE = "The foundry has cast anvils beside the river for ninety years. " * 5
 LONG = "\n\n".join(f"Part {n}. {PROSE}" for n in range(60))
 # The tuning pages that the rule still gets wrong. They count in `make verdicts`.
 KNOWN_MISTAKES = {
-    # A pricing page within a few characters of the least that a page must have.
-    "https://acme.com/membership",
-    # A "not found" that is all metaphor.
-    "https://acme.com/archive/2017/winter-sale",
-    # A hosting company's home page, in the words of a default page.
-    "https://tidewater-hosting.com/",
+    # A wiki's notice of a missing page, under that page's own name.
+    "https://acme.com/wiki/Quartz_glass",
+    # PHP's warnings, in whole sentences.
+    "https://acme.com/services/roof-repair/",
 }
 
 
@@ -27,11 +26,14 @@ def check(answer, **input):
     return RULE.check(RULE.clean({"url": URL} | input), answer)
 
 
-@pytest.mark.slow
-def test_the_pages_that_the_rule_was_tuned_on_get_their_verdicts_in_every_form():
-    tried = list(trials("tuning"))
-    assert len(tried) > 200
-    assert {trial.label.split()[2] for trial in tried if trial.is_mistake} == KNOWN_MISTAKES
+@pytest.mark.parametrize(
+    "step", [pytest.param(7, marks=pytest.mark.slow), pytest.param(1, marks=pytest.mark.long)]
+)
+def test_the_pages_that_the_rule_was_tuned_on_get_their_verdicts_in_every_form(step):
+    pages = list(samples("tuning"))[::step]
+    wrong = {page.url for page in pages if any(trial.is_mistake for trial in trials_of(page))}
+    assert len(pages) > 400
+    assert wrong == KNOWN_MISTAKES & {page.url for page in pages}
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,10 @@
 
 A page is a line of `== kind language address [> final address] [+flag ...]`, its title, and its
 body as Markdown. In the body `[text]` is a link, `<text>` a button and `<password>` that field.
+A line of `#` alone is a heading that repeats the title, and `---` ends a paywall's teaser.
 The flags are `bare` (no menu or footer), `banner` (a cookie banner), `login` (a form in the
 header), `root` (an empty root element) and `paywalled` (`isAccessibleForFree: false`).
+With `whole`, the body has a site's header and footer in it, so only the trees learn from it.
 """
 
 import re
@@ -37,8 +39,7 @@ class Sample:
         return self.kind in GOOD_KINDS
 
     def markdown(self) -> str:
-        text = "\n\n".join(_linked(text) for _, text in self._regions())
-        return re.sub(r"<([^<>]+)>", r"\1", text.replace("<password>", ""))
+        return "\n\n".join(shown(text) for _, text in self._regions())
 
     def html(self) -> str:
         body = "".join(f"<{tag}>{_html(text)}</{tag.split()[0]}>" for tag, text in self._regions())
@@ -59,13 +60,26 @@ class Sample:
 
 
 def samples(part: str) -> Iterator[Sample]:
-    text = (FOLDER / f"{part}.txt").read_text(encoding="utf-8")
+    """A part is one file, or a folder of them."""
+    paths = sorted([*FOLDER.glob(f"{part}.txt"), *FOLDER.glob(f"{part}/*.txt")])
+    text = "\n".join(path.read_text(encoding="utf-8") for path in paths)
     for page in f"\n{text}".split("\n== ")[1:]:
         header, title, *body = page.strip().splitlines()
         kind, language, *rest = header.split()
         urls = [urljoin(SITE, word) for word in rest if word[0] not in "+>"]
         flags = frozenset(word[1:] for word in rest if word[0] == "+")
+        body = [f"# {name_in(title)}" if line == "#" else line for line in body]
         yield Sample(kind, language, urls[0], urls[-1], flags, title, "\n\n".join(body))
+
+
+def name_in(title: str) -> str:
+    """The title without the site's name."""
+    return re.split(" [|·–—-] ", title)[0]
+
+
+def shown(body: str) -> str:
+    """A body as the Markdown that a vendor would give."""
+    return re.sub(r"<([^<>]+)>", r"\1", _linked(body).replace("<password>", ""))
 
 
 def _menu(items: str) -> str:

@@ -10,8 +10,7 @@ from arettic.rules.normalize.v1.text import clean_text, sendable, vendor_text
 from arettic.rules.normalize.v1.urls import vendor_url
 from arettic.rules.tasks.extract_url import v1
 from arettic.rules.tasks.extract_url.pages_v2.addresses import was_diverted
-from arettic.rules.tasks.extract_url.pages_v2.page import MIN_MAIN_TEXT
-from arettic.rules.tasks.extract_url.pages_v2.reasons import reason_to_refuse
+from arettic.rules.tasks.extract_url.pages_v2.reasons import MIN_MAIN_TEXT, reason_to_refuse
 from arettic.rules.tasks.extract_url.parts import part_of
 
 # About 500 pages of dense print. What lies beyond is left out, and the result says so.

@@ -38,15 +38,19 @@ def words_of(text: str) -> list[str]:
 
 
 def concepts_in(text: str) -> frozenset[str]:
-    words, index = words_of(text), _index()
-    line = " ".join(words) + " "
+    return concepts_of(words_of(text))
+
+
+def concepts_of(words: list[str]) -> frozenset[str]:
+    line, index = " ".join(words) + " ", _index()
     found, start = set(), 0
     for word in words:
         for phrase, concept in index.get(line[start : start + KEY_LENGTH], ()):
             if line.startswith(phrase, start):
                 found.add(concept)
         # A word of one letter is shorter than any key.
-        found.update(concept for _, concept in index.get(f"{word} ", ()) if len(word) == 1)
+        if len(word) == 1:
+            found.update(concept for _, concept in index.get(f"{word} ", ()))
         start += len(word) + 1
     return frozenset(found)
 

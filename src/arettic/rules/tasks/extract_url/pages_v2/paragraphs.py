@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from arettic.rules.normalize.v1.text import tidy
 from arettic.rules.tasks.extract_url.pages_v2.concepts import concepts_in
@@ -11,7 +11,7 @@ from arettic.rules.tasks.extract_url.pages_v2.concepts import concepts_in
 MAX_MARKDOWN_CHARS = 400_000
 MAX_LINES = 10_000
 MIN_WRAPPED_LINE = 45
-MAX_FLATTENED_CHARS = 10_000
+MAX_FLATTENED_CHARS = 40_000
 # In a text with no lines, a menu is at least this many menu words, each this close to the last.
 MIN_MENU_WORDS = 3
 MAX_WORDS_BETWEEN = 7
@@ -27,7 +27,7 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 def paragraphs(text: str) -> Iterator[tuple[str, bool, bool]]:
     """Each with whether it is mostly a link, and whether it is a block quotation or code."""
-    lines = _IMAGE.sub("", text)[:MAX_MARKDOWN_CHARS].splitlines()
+    lines = _IMAGE.sub("", text)[:MAX_MARKDOWN_CHARS].strip().splitlines()
     if len(lines) == 1 and len(lines[0]) <= MAX_FLATTENED_CHARS:
         lines = _unflattened(lines[0])
     in_code = False
@@ -56,7 +56,7 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
 
 
 def _unflattened(line: str) -> list[str]:
-    """Gives lines back to a whole page that came as one: a line a sentence, and a menu word."""
+    """Gives lines back to a page that came as one: a line a sentence, and a line a menu word."""
     words = tidy(line).split()
     menus: list[list[int]] = []
     for number, word in enumerate(words):
@@ -67,6 +67,6 @@ def _unflattened(line: str) -> list[str]:
     lines, start = [], 0
     for menu in (menu for menu in menus if len(menu) >= MIN_MENU_WORDS):
         lines += SENTENCE_END.split(" ".join(words[start : menu[0]]))
-        lines += [words[number] for number in menu]
         start = menu[-1] + 1
-    return [*lines, *SENTENCE_END.split(" ".join(words[start:]))] if menus else [line]
+        lines += [" ".join(words[first:end]) for first, end in pairwise([*menu, start])]
+    return [*lines, *SENTENCE_END.split(" ".join(words[start:]))] if lines else [line]

@@ -1,0 +1,1 @@
+"""Trains the models of `extract_url@v2`. Once that rule is released, they may not change."""

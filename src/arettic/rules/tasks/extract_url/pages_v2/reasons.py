@@ -86,7 +86,8 @@ def _is_plain_text(page: Page, measures: dict[str, int]) -> bool:
 
 def _is_plain_wall(page: Page, measures: dict[str, int]) -> bool:
     """A few lines under no name of their own, with a password field or a phrase that `v1` knew."""
-    is_named = measures["name as heading"] >= MIN_HEADING_LIKENESS or measures["name explains"]
+    explains_a_wall = measures["name explains"] and measures["wall in title"] >= MIN_NOTICE
+    is_named = measures["name as heading"] >= MIN_HEADING_LIKENESS or explains_a_wall
     if measures["size"] > MAX_PLAIN_WALL or is_named or measures["address in title"] > 0:
         return False
     title, text = ([block.text for block, _ in parts] for parts in (page.title, page.body))

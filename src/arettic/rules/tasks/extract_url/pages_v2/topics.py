@@ -1,6 +1,7 @@
 """What a block of text is about: the page's own subject, the site, or some kind of wall."""
 
-from collections.abc import Mapping
+from array import array
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from math import isqrt
@@ -18,7 +19,7 @@ POINTS_PER_HALVING = 16
 # The wording of a block weighs as much as this many clues, however long it is.
 WORDING_CLUES = 4
 
-Weights = Mapping[str, tuple[int, ...]]
+Weights = Mapping[str, Sequence[int]]
 # The percent of each topic, in the order of TOPICS.
 Shares = tuple[int, ...]
 
@@ -46,9 +47,10 @@ def wording_divisor(clues: int) -> int:
 
 @cache
 def published_weights() -> Weights:
-    text = (files(__package__) / WEIGHTS_FILE).read_text(encoding="utf-8")
-    rows = (line.split("\t") for line in text.splitlines())
-    return {clue: tuple(map(int, weights.split())) for clue, weights in rows}
+    # Many clues have the same weights, and share one array.
+    parsed = cache(lambda weights: array("h", map(int, weights.split())))
+    with (files(__package__) / WEIGHTS_FILE).open(encoding="utf-8") as lines:
+        return {clue: parsed(weights) for clue, weights in (line.split("\t") for line in lines)}
 
 
 def _sums(clues: set[str], weights: Weights) -> list[int]:

@@ -38,5 +38,5 @@ def wall_points(clues: set[str], weights: Weights) -> int:
 
 @cache
 def published_weights() -> Weights:
-    text = (files(__package__) / WEIGHTS_FILE).read_text(encoding="utf-8")
-    return {clue: int(points) for clue, points in (row.split("\t") for row in text.splitlines())}
+    with (files(__package__) / WEIGHTS_FILE).open(encoding="utf-8") as lines:
+        return {clue: int(points) for clue, points in (line.split("\t") for line in lines)}

@@ -129,8 +129,7 @@ def _objections(ledger, order, offer, amount):
 def ask_owners(ledger, order, tool_id, amount):
     """For a purchase or a sheet."""
     agent, now = order.agent, ledger.now
-    own = [one for one in ledger.approvals if one.order.agent is agent]
-    still_open = [one for one in own if one.status(now) in ("pending", "approved")]
+    still_open = ledger.open_approvals(agent)
     same = [
         one
         for one in still_open

@@ -50,7 +50,8 @@ def check_answer(ledger, expected, answer):
         assert Quoted(credits(answer["max_charge"]), answer["approval_required"]) == expected
     elif isinstance(expected, Approval):
         told = answer["approval_id"], credits(answer["amount"]), answer["reason"] == "over_budget"
-        assert told == (expected.id, expected.amount, expected.is_over_budget), "a wrong approval"
+        right = expected.id, expected.amount, ledger.is_over_budget(expected)
+        assert told == right, "a wrong approval"
     elif isinstance(expected, Replayed):
         assert answer["replayed"]
         if isinstance(expected.earlier, Sheet):

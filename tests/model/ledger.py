@@ -277,6 +277,18 @@ class Ledger:
         sent = org.items_sent[self.now // DAY, vendor_of(offer.tool_id)]
         return not offer.is_own_key and sent + items > PROVIDER_DAILY_ITEMS
 
+    def is_over_budget(self, approval):
+        """What its agent has spent or asked for since counts too, until it is decided."""
+        if approval.is_over_budget or approval.status(self.now) != "pending":
+            return approval.is_over_budget
+        agent = approval.order.agent
+        in_all = sum(one.amount for one in self.open_approvals(agent))
+        return not agent.can_afford(in_all, month=self.month, at=self.now)
+
+    def open_approvals(self, agent):
+        own = (one for one in self.approvals if one.order.agent is agent)
+        return [one for one in own if one.status(self.now) in ("pending", "approved")]
+
     def reusable(self, org, lookup, tool_id):
         """With no tool named, any tool's will do. In the sandbox all passes at a lookup agree."""
         passes = [

@@ -32,6 +32,7 @@ def decide_approval(world, approval, *, approve):
     refused = refusals.get(approval.status(world.ledger.now), "approval_mismatch")
     fields = {"approval_id": approval.id, "org_id": None, "approve": approve, "actor": ACTOR}
     if world.write(approvals.decide, refused=refused, **fields):
+        approval.is_over_budget = world.ledger.is_over_budget(approval)
         approval.state = "approved" if approve else "rejected"
 
 

@@ -165,6 +165,8 @@ class Attempt:
     # Whether its tool is one of those that the item has tried.
     counts_as_tried: bool = True
     is_erased: bool = False
+    # The server cannot tell such a result again, so its dispute rules out no other.
+    was_erased_before_dispute: bool = False
 
 
 @dataclass(eq=False)
@@ -297,7 +299,8 @@ class Ledger:
             for attempt in purchase.attempts.values()
             if purchase.org is org and attempt.source is attempt and attempt.status == "passed"
         ]
-        wrong = {one.lookup for one in passes if one.dispute in ("open", "upheld")}
+        disputed = (one for one in passes if one.dispute in ("open", "upheld"))
+        wrong = {one.lookup for one in disputed if not one.was_erased_before_dispute}
         found = replace(lookup, task_type="find_email")
         is_verification = lookup.task_type == "verify_email" and tool_id in (None, VERIFIER)
         return [

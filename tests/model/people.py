@@ -49,6 +49,7 @@ def dispute(world, purchase, index):
         open_dispute, org_id=purchase.org.id, request=request, actor=ACTOR, refused=refused
     ):
         attempt.dispute, attempt.disputed_at = "open", world.ledger.now
+        attempt.was_erased_before_dispute = attempt.is_erased
 
 
 def decide_dispute(world, purchase, attempt, *, uphold):

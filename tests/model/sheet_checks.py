@@ -76,7 +76,8 @@ def _check_end(tx, ledger, sheet):
             _check_row(ledger, sheet, lookup, row)
 
     of_rows = sum(credits(row["charged"]) for row in rows)
-    if any(row["status"] == "pending" for row in rows):
+    # A pending row of someone who has since opted out is shown as incomplete.
+    if shown["progress"]["settled"] < len(rows):
         dearest = max(ledger.offer(org, tool_id).price for tool_id in sheet.tool_ids)
         assert sheet.is_cancelled or sheet.left < dearest, "a sheet stopped short of its cap"
         ledger.happened["sheets stopped by their cap"] += not sheet.is_cancelled

@@ -19,7 +19,7 @@ from structlog.testing import capture_logs
 
 from arettic.server.errors import Refusal
 from arettic.server.providers import Problem, Reply
-from arettic.server.purchases.run import runner
+from arettic.server.purchases.run import retry
 from arettic.server.services import Services
 from arettic.server.sheets import buying
 from arettic.server.sheets import runner as sheet_runner
@@ -132,7 +132,7 @@ class Process:
             # No real time passes, so no runner rests longer on a slow machine,
             (sheet_runner, "time", SimpleNamespace(monotonic=lambda: 0)),
             # and a settlement that meets an outage does not wait it out.
-            (runner, "SETTLE_RETRY_SECONDS", math.inf),
+            (retry, "RETRY_SECONDS", math.inf),
         ):
             self._patches.enter_context(patch.object(module, name, stand_in))
 

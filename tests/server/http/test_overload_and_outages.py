@@ -201,3 +201,22 @@ def test_a_restart_of_postgresql_loses_no_call_in_flight(own_postgres, own_serve
     assert agent.wait_for_job(job)["summary"]["passed"] == 1
     assert len(calls_about(server, inline, in_job)) == 2
     server.store.engine.dispose()  # The test's own connections were cut too.
+
+
+def test_a_restart_of_postgresql_loses_no_address_that_was_found(own_postgres, own_server):
+    server = own_server(database_url=own_postgres.create_database(), secret_key=SECRET_KEY)
+    agent, lead = server.org().agent(), {"full_name": "Gate King", "domain": "acme.test"}
+
+    with ThreadPoolExecutor(1) as thread:
+        call = thread.submit(agent.execute, "hunter-find-email", input=lead)
+        (asked,) = wait_until(lambda: list(server.vendors.calls), sweep_at_once=False)
+        own_postgres.stop()
+        try:
+            for subject in (asked.subject, "gate.king@acme.test"):
+                server.vendors.open_gate(subject)
+            wait_until(lambda: call.done() or "waiting to settle" in server.node.log)
+        finally:
+            own_postgres.start()
+
+    assert call.result().json().get("status") == "passed"
+    server.store.engine.dispose()

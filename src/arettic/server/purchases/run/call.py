@@ -15,9 +15,11 @@ from arettic.server.providers.context import SERVERS_OWN, CallContext
 from arettic.server.purchases.identity import input_hash
 from arettic.server.purchases.order import AttemptOutcome, Setback, Verification, unchecked_fail
 from arettic.server.purchases.patterns.stored import guess_address
+from arettic.server.purchases.run.retry import retry_in_outage
 from arettic.server.purchases.run.setbacks import failure_of
 from arettic.server.purchases.wholes.parts import cut_in_turn
 from arettic.server.services import Services
+from arettic.server.store.outage import Unavailable
 
 # These are a verifier's own trouble, so the next one is asked. An error may be the address's doing.
 PASSED_OVER = (Fault.account, Fault.throttle, Fault.off)
@@ -45,12 +47,9 @@ async def call_and_check(
     if task.needs_verifier and not spec.is_mock and not _verifiers(services, tool_id, context):
         # The vendor would bill for an address that nothing can check.
         return unchecked_fail("tool_paused", setback=Setback(tool_id, "verifier", found=found))
-    if found is not None:
-        reply = Reply(found, tries=0)
-    elif spec.guesses_address:
-        reply = Reply(await services.store.read(guess_address, context.org_id, input), tries=0)
-    else:
-        reply = await services.vendors.call(tool_id, input, context)
+    reply = (
+        await _ask(services, tool_id, input, context) if found is None else Reply(found, tries=0)
+    )
     latency_ms = None if reply.blameless else reply.latency_ms
     if reply.failure:
         return failure_of(tool_id, reply, own_key=context.own_key, latency_ms=latency_ms)
@@ -61,7 +60,8 @@ async def call_and_check(
         address = task.address_to_verify(vendor_result)
         if address and vendor_result and not spec.is_mock:
             person = person_hash(services.store.vault, address)
-            if await services.store.read(opted_out, [person]):
+            has_opted_out = partial(services.store.read, opted_out, [person])
+            if await retry_in_outage(services.settings, has_opted_out):
                 return unchecked_fail("opted_out")
             # The verifier costs the operator money, so it sees only an address that could pass.
             if rule.check(input, task.with_verification(vendor_result, "valid")).status == "failed":
@@ -81,6 +81,8 @@ async def call_and_check(
         verdict = (
             await cut_in_turn(services, context.org_id, check) if task.reads_on(input) else check()
         )
+    except Unavailable:
+        raise  # The item is left to recovery, as one that could not be settled is.
     except Exception:
         # No one pays for our own bug.
         log.exception("the check failed", tool_id=tool_id)
@@ -90,6 +92,13 @@ async def call_and_check(
     return AttemptOutcome(
         verdict, latency_ms, person, checked=True, verification=verification, billed=reply.billed
     )
+
+
+async def _ask(services: Services, tool_id: str, input: Json, context: CallContext) -> Reply:
+    if not services.providers.specs[tool_id].guesses_address:
+        return await services.vendors.call(tool_id, input, context)
+    guess = partial(services.store.read, guess_address, context.org_id, input)
+    return Reply(await retry_in_outage(services.settings, guess), tries=0)
 
 
 def _verifiers(services: Services, finder_id: str, context: CallContext) -> list[Tool]:

@@ -1,7 +1,6 @@
 """Works through a purchase's items under its lease: a request's own, or a job's."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
@@ -31,6 +30,7 @@ from arettic.server.purchases.reuse import Wanted, find_reusable
 from arettic.server.purchases.run.call import call_and_check
 from arettic.server.purchases.run.duplicates import Duplicates
 from arettic.server.purchases.run.lease import RENEWALS_A_LEASE, lease_seconds
+from arettic.server.purchases.run.retry import retry_in_outage
 from arettic.server.purchases.run.setbacks import OutageCheck
 from arettic.server.purchases.settle.commit import (
     AttemptResult,
@@ -41,11 +41,9 @@ from arettic.server.purchases.settle.commit import (
 from arettic.server.purchases.tables import Purchase, WaitingFor
 from arettic.server.purchases.wholes.parts import stored_parts
 from arettic.server.services import Services
-from arettic.server.store.outage import Unavailable
 
 CALLS_AT_ONCE_INLINE = 4
 CALLS_AT_ONCE_IN_A_JOB = 8
-SETTLE_RETRY_SECONDS = 0.5
 
 log = structlog.get_logger()
 
@@ -121,9 +119,10 @@ class Runner:
             if self._purchase.reuse or self._task.reads_on(work.input):
                 await duplicates.wait_for_earlier()
             while True:
+                look_for_reusable = partial(self._reusable, work)
                 if opted_out:
                     outcome = unchecked_fail("opted_out")
-                elif found := await self._reusable(work):
+                elif found := await retry_in_outage(self._services.settings, look_for_reusable):
                     outcome = reuse_of(found)
                 elif work.attempt.reused_attempt_id:
                     # Its result can no longer be reused, and no price is held for buying another.
@@ -219,21 +218,9 @@ class Runner:
     async def _commit_patiently(
         self, report: AttemptResult | None, upcoming: PendingAttempt | None
     ) -> SettleResult:
-        """Waits out a database outage for as long as a lease lasts, so no answer is thrown away.
-
-        A commit whose own answer was lost may have happened, but settling twice changes nothing.
-        """
-        give_up_at = None
-        while True:
-            try:
-                return await self._commit(report, upcoming)
-            except Unavailable:
-                if give_up_at is None:
-                    log.warning("waiting to settle", purchase_id=self._purchase.id)
-                    give_up_at = time.monotonic() + lease_seconds(self._services.settings)
-                if time.monotonic() + SETTLE_RETRY_SECONDS >= give_up_at:
-                    raise
-            await asyncio.sleep(SETTLE_RETRY_SECONDS)
+        """Settling twice changes nothing."""
+        commit = partial(self._commit, report, upcoming)
+        return await retry_in_outage(self._services.settings, commit)
 
     async def _commit(
         self, report: AttemptResult | None = None, upcoming: PendingAttempt | None = None
